@@ -1,0 +1,51 @@
+/// \file
+/// Values to and from bytes at any alignment, at run time and in constant expressions.
+#pragma once
+
+#include <bit>
+#include <type_traits>
+#include <windrow/core/config.hpp>
+
+namespace windrow::detail {
+
+template <std::size_t size>
+struct RawBytes {
+  Byte bytes[size];
+};
+
+/// In a constant expression `T` must have no padding. Every statement here is spent from Clang's
+/// step budget once for each weight, so the common sizes are single expressions.
+template <typename T>
+constexpr T load(const Byte* at) noexcept {
+  if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
+    return static_cast<T>(*at);
+  } else if (!std::is_constant_evaluated()) {
+    RawBytes<sizeof(T)> raw;
+    __builtin_memcpy(&raw, at, sizeof(T));
+    return __builtin_bit_cast(T, raw);
+  } else if constexpr (sizeof(T) == 2) {
+    return __builtin_bit_cast(T, static_cast<std::uint16_t>(at[0] | at[1] << 8));
+  } else if constexpr (sizeof(T) == 4) {
+    return __builtin_bit_cast(T, std::uint32_t{at[0]} | std::uint32_t{at[1]} << 8 |
+                                     std::uint32_t{at[2]} << 16 | std::uint32_t{at[3]} << 24);
+  } else {
+    RawBytes<sizeof(T)> raw{};
+    for (std::size_t i = 0; i < sizeof(T); ++i) raw.bytes[i] = at[i];
+    return __builtin_bit_cast(T, raw);
+  }
+}
+
+/// In a constant expression `T` must have no padding.
+template <typename T>
+constexpr void store(Byte* at, const T& value) noexcept {
+  if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
+    *at = static_cast<Byte>(value);
+  } else if (!std::is_constant_evaluated()) {
+    __builtin_memcpy(at, &value, sizeof(T));
+  } else {
+    const auto raw = __builtin_bit_cast(RawBytes<sizeof(T)>, value);
+    for (std::size_t i = 0; i < sizeof(T); ++i) at[i] = raw.bytes[i];
+  }
+}
+
+}  // namespace windrow::detail

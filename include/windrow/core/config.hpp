@@ -1,0 +1,38 @@
+/// \file
+/// The few types, limits and attributes that every other header relies on.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+static_assert(std::endian::native == std::endian::little,
+              "windrow needs a little-endian target: it uses a model's weights in place");
+
+#define WINDROW_INLINE [[gnu::always_inline]] inline
+#define WINDROW_NOINLINE [[gnu::noinline]]
+
+namespace windrow {
+
+/// An extent, a stride, a count or a position. Signed, since a stride may run backwards.
+using Index = std::ptrdiff_t;
+
+/// One byte of a model or of the caller's memory: the type that `xxd -i` writes.
+using Byte = unsigned char;
+
+/// The most axes that a tensor of run-time rank can have.
+inline constexpr Index max_rank = 8;
+
+/// The library's version.
+inline constexpr const char* version = "0.1.0";
+
+namespace detail {
+
+/// The share `[begin, end)` of a kernel's work that one call does.
+struct Range {
+  Index begin;
+  Index end;
+};
+
+}  // namespace detail
+}  // namespace windrow

@@ -1,0 +1,111 @@
+/// \file
+/// Element types as run-time values, and the way between them and C++ types.
+#pragma once
+
+#include <type_traits>
+#include <windrow/core/config.hpp>
+
+namespace windrow {
+
+/// How an element is stored. Whether an integer is quantised is told by its `Quantization`.
+enum class DataType : std::uint8_t { Float32, Float16, Int8, UInt8, Int16, Int32, Int64, Bool };
+
+/// The bits of an IEEE half-precision number. windrow moves and widens these, and no more.
+enum class Float16 : std::uint16_t {};
+
+/// Bytes in one element.
+constexpr Index size_of(DataType type) noexcept {
+  constexpr std::uint32_t nibble_per_type = 0x18421124;
+  return static_cast<Index>(nibble_per_type >> (4 * static_cast<unsigned>(type)) & 0xF);
+}
+
+/// NumPy's name for the type.
+constexpr const char* name_of(DataType type) noexcept {
+  switch (type) {
+    case DataType::Float32: return "float32";
+    case DataType::Float16: return "float16";
+    case DataType::Int8: return "int8";
+    case DataType::UInt8: return "uint8";
+    case DataType::Int16: return "int16";
+    case DataType::Int32: return "int32";
+    case DataType::Int64: return "int64";
+    case DataType::Bool: return "bool";
+  }
+  return "unknown";
+}
+
+namespace detail {
+
+template <typename T>
+consteval DataType find_data_type() noexcept {
+  if (std::is_same_v<T, float>) return DataType::Float32;
+  if (std::is_same_v<T, Float16>) return DataType::Float16;
+  if (std::is_same_v<T, bool>) return DataType::Bool;
+  if (std::is_same_v<T, std::uint8_t>) return DataType::UInt8;
+  // By size, since `int32_t` is `int` on hosts and `long` on Cortex-M.
+  if (sizeof(T) <= 2) return sizeof(T) == 1 ? DataType::Int8 : DataType::Int16;
+  return sizeof(T) == 4 ? DataType::Int32 : DataType::Int64;
+}
+
+template <typename T, typename... Candidates>
+concept OneOf = (std::is_same_v<T, Candidates> || ...);
+
+}  // namespace detail
+
+/// A C++ type, const or not, that has a `DataType`.
+template <typename T>
+concept Element = detail::OneOf < std::remove_const_t<T>,
+float, Float16, bool, unsigned char, signed char, short, int, long, long long > ;
+
+/// The `DataType` of a C++ type.
+template <Element T>
+inline constexpr DataType data_type_of = detail::find_data_type<std::remove_const_t<T>>();
+
+namespace detail {
+
+template <DataType type>
+consteval auto element_of() noexcept {
+  if constexpr (type == DataType::Float32) return float{};
+  if constexpr (type == DataType::Float16) return Float16{};
+  if constexpr (type == DataType::Int8) return std::int8_t{};
+  if constexpr (type == DataType::UInt8) return std::uint8_t{};
+  if constexpr (type == DataType::Int16) return std::int16_t{};
+  if constexpr (type == DataType::Int32) return std::int32_t{};
+  if constexpr (type == DataType::Int64) return std::int64_t{};
+  if constexpr (type == DataType::Bool) return bool{};
+}
+
+/// Exact, subnormals, infinities and NaN included.
+constexpr float widen(Float16 half) noexcept {
+  const auto bits = static_cast<std::uint32_t>(half);
+  const std::uint32_t sign = (bits & 0x8000) << 16;
+  const std::uint32_t rest = bits & 0x7FFF;
+  if (rest >= 0x7C00) return std::bit_cast<float>(sign | 0x7F800000 | rest << 13);
+  if (rest >= 0x0400) return std::bit_cast<float>(sign | ((rest << 13) + (112U << 23)));
+  const float subnormal = static_cast<float>(rest) * 0x1p-24F;
+  return std::bit_cast<float>(sign | std::bit_cast<std::uint32_t>(subnormal));
+}
+
+}  // namespace detail
+
+/// The C++ type of a `DataType`.
+template <DataType type>
+using ElementOf = decltype(detail::element_of<type>());
+
+/// Calls `visitor` with a zero of the C++ type that `type` stands for.
+template <typename Visitor>
+constexpr auto visit_type(DataType type, const Visitor& visitor) {
+  switch (type) {
+    case DataType::Float32: return visitor(float{});
+    case DataType::Float16: return visitor(Float16{});
+    case DataType::Int8: return visitor(std::int8_t{});
+    case DataType::UInt8: return visitor(std::uint8_t{});
+    case DataType::Int16: return visitor(std::int16_t{});
+    case DataType::Int32: return visitor(std::int32_t{});
+    case DataType::Int64: return visitor(std::int64_t{});
+    case DataType::Bool: break;
+  }
+  return visitor(bool{});
+}
+
+}  // namespace windrow

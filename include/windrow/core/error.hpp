@@ -1,0 +1,118 @@
+/// \file
+/// What can go wrong, and what it can go wrong with. `message.hpp` has the words for each.
+#pragma once
+
+#include <cstdint>
+
+namespace windrow {
+
+/// The cause of a refusal. Later releases may add values, so keep a `default` in a switch.
+enum class Error : std::uint8_t {
+  None,
+  // Arguments, operands and options.
+  RankMismatch,
+  ExtentMismatch,
+  CountMismatch,
+  TypeMismatch,
+  QuantizationMismatch,
+  NotBroadcastable,
+  ElementCountMismatch,
+  NotAView,
+  NotDense,
+  NotConstant,
+  NotPositive,
+  Zero,
+  Repeated,
+  Missing,
+  OutOfRange,
+  TooLarge,
+  Unsupported,
+  UnsupportedType,
+  BadScale,
+  NotQuantized,
+  NotConfigured,
+  // Memory.
+  TooSmall,
+  Misaligned,
+  Overlap,
+  Unbound,
+  // Files.
+  EmptyFile,
+  GitLfsPointer,
+  WebPage,
+  Gzip,
+  Zip,
+  UnknownFormat,
+  Damaged,
+  // Graphs.
+  UnsupportedOperator,
+  Cycle,
+  WrittenTwice,
+  NeverWritten,
+  UnknownName,
+  ValueUnknown,
+  // The operating system, from `host/` only.
+  System,
+};
+
+/// The operand, option or part of a model that an `Error` is about.
+enum class Subject : std::uint8_t {
+  None,
+  // Operands.
+  Input,
+  Output,
+  Weights,
+  Bias,
+  Constant,
+  // Their properties.
+  Shape,
+  Rank,
+  Channels,
+  Scale,
+  ZeroPoint,
+  PerChannelScales,
+  DataLayout,
+  // Options.
+  Axis,
+  Begin,
+  End,
+  Stride,
+  Size,
+  Ellipsis,
+  ShrinkIndex,
+  InferredExtent,
+  Permutation,
+  Activation,
+  Padding,
+  Dilation,
+  Filter,
+  DepthMultiplier,
+  Alpha,
+  Beta,
+  WeightsFormat,
+  Options,
+  Window,
+  // Parts of a model.
+  File,
+  Version,
+  Subgraph,
+  Tensor,
+  Node,
+  Buffer,
+  OperatorCode,
+  Connection,
+  BindingId,
+  Sparsity,
+  Compression,
+  Variable,
+  Nesting,
+  Model,
+  // The caller's memory.
+  Storage,
+  PlanStorage,
+  Memory,
+  Scratch,
+  Work,
+};
+
+}  // namespace windrow

@@ -1,0 +1,48 @@
+/// \file
+/// Rakes equally shaped tensors into the fewest, longest loops that visit them together.
+#pragma once
+
+#include <windrow/tensor/bounded_layout.hpp>
+
+namespace windrow::detail {
+
+/// A loop nest over `count` tensors, **innermost loop first**. It visits elements in row-major
+/// order, so a `Range` of flat positions means the same elements however the axes were merged.
+template <std::size_t count>
+struct Loops {
+  struct Loop {
+    Index extent;
+    Index stride[count];  ///< In elements, one for each tensor.
+  };
+
+  Index size;   ///< Elements in all.
+  Index depth;  ///< At least 1. Loops beyond it are zero.
+  Loop loop[max_rank];
+};
+
+/// Drops unit axes, and merges neighbours that are jointly contiguous in every layout.
+template <Layout First, Layout... Rest>
+constexpr Loops<1 + sizeof...(Rest)> merge_axes(const First& first, const Rest&... rest) noexcept {
+  constexpr std::size_t count = 1 + sizeof...(Rest);
+  Loops<count> loops{.size = 1, .depth = 0, .loop = {}};
+  for (Index axis = first.rank(); axis-- > 0;) {
+    const typename Loops<count>::Loop next{first.extent(axis),
+                                           {first.stride(axis), rest.stride(axis)...}};
+    if (next.extent == 1) continue;
+    loops.size *= next.extent;
+    auto& inner = loops.loop[max_of<Index>(loops.depth - 1, 0)];
+    bool continues = loops.depth > 0;
+    for (std::size_t i = 0; i < count; ++i)
+      continues = continues && next.stride[i] == inner.stride[i] * inner.extent;
+    if (continues)
+      inner.extent *= next.extent;
+    else
+      loops.loop[loops.depth++] = next;
+  }
+  if (loops.size > 1) return loops;
+  Loops<count> one_row{.size = loops.size, .depth = 1, .loop = {{loops.size, {}}}};
+  for (Index& stride : one_row.loop[0].stride) stride = 1;
+  return one_row;
+}
+
+}  // namespace windrow::detail
