@@ -1,0 +1,109 @@
+/// \file
+/// From the 32-bit sum of an int8 filter to its int8 result, exactly as TensorFlow Lite's
+/// reference kernels do it, and the per-channel constants that this takes.
+#pragma once
+
+#include <windrow/core/bytes.hpp>
+#include <windrow/core/fixed_point.hpp>
+
+namespace windrow::detail {
+
+/// The scales that decide a filter's multipliers. Holds a pointer, so it is no part of a plan.
+struct FilterScales {
+  float input = 0;
+  float output = 0;
+  float weights = 0;                  ///< For all channels, unless there is `per_channel`.
+  const Byte* per_channel = nullptr;  ///< A float for each output channel, at any alignment.
+  bool float_product = false;         ///< Per-tensor FULLY_CONNECTED rounds `input * weights`.
+
+  [[nodiscard]] constexpr float of(Index channel) const noexcept {
+    return per_channel != nullptr ? load<float>(per_channel + 4 * channel) : weights;
+  }
+
+  [[nodiscard]] constexpr Multiplier multiplier(float weight_scale) const noexcept {
+    const double product = double{input} * double{weight_scale};
+    return split((float_product ? double{static_cast<float>(product)} : product) / double{output});
+  }
+
+  /// For usable `input` and `output`. One channel's scale may be 0, as for a pruned filter.
+  constexpr Status check(Index channels) const noexcept {
+    if (per_channel == nullptr && weights == 0)
+      return Status{Error::NotQuantized, Subject::Weights};
+    float largest = 0;
+    for (Index channel = per_channel != nullptr ? channels : 1; channel-- > 0;) {
+      const float scale = of(channel);
+      if (!(scale >= 0 && scale <= 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
+      if (scale > largest) largest = scale;
+    }
+    if (multiplier(largest).exponent > 30) return Status{Error::BadScale, Subject::Output};
+    return {};
+  }
+};
+
+/// The constants of `lanes` neighbouring output channels, laid out for vector loads.
+template <Index lanes>
+struct ChannelBlock {
+  std::int32_t bias[lanes];
+  std::int32_t mantissa[lanes];
+  std::int32_t exponent[lanes];
+
+  [[nodiscard]] constexpr Multiplier multiplier(Index lane) const noexcept {
+    return {mantissa[lane], exponent[lane]};
+  }
+};
+
+/// The bias of a channel, from int32 bytes that may be absent, less `zero_point * weight_sum`:
+/// with it, a kernel can multiply stored inputs, and pad with the zero point. Wraps, as sums do.
+constexpr std::int32_t folded_bias(const Byte* bias, Index channel, std::int32_t zero_point = 0,
+                                   std::uint32_t weight_sum = 0) noexcept {
+  const std::uint32_t plain = bias != nullptr ? load<std::uint32_t>(bias + 4 * channel) : 0;
+  return static_cast<std::int32_t>(plain - static_cast<std::uint32_t>(zero_point) * weight_sum);
+}
+
+/// Writes one channel's constants into the `ChannelBlock<lanes>` at `block`.
+template <Index lanes>
+constexpr void store_channel(Byte* block, Index lane, std::int32_t bias,
+                             Multiplier multiplier) noexcept {
+  const auto put = [](Byte* at, std::int32_t value) {  // Leaner in the compiler than `store`.
+    at[0] = static_cast<Byte>(value), at[1] = static_cast<Byte>(value >> 8);
+    at[2] = static_cast<Byte>(value >> 16), at[3] = static_cast<Byte>(value >> 24);
+  };
+  put(block + 4 * lane, bias);
+  put(block + 4 * (lanes + lane), multiplier.mantissa);
+  put(block + 4 * (2 * lanes + lane), multiplier.exponent);
+}
+
+/// Writes the `blocks` of a `ChannelBlock<lanes>` table, the first of them at `out`, with
+/// `bias_of(channel)` for the biases. Lanes beyond `channels` are zero.
+template <Index lanes>
+constexpr void derive_channel_blocks(const FilterScales& scales, Index channels,
+                                     const auto& bias_of, Byte* out, Range blocks) noexcept {
+  for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(ChannelBlock<lanes>))
+    for (Index lane = 0, channel = block * lanes; lane < lanes; ++lane, ++channel) {
+      if (channel < channels)
+        store_channel<lanes>(out, lane, bias_of(channel), scales.multiplier(scales.of(channel)));
+      else
+        store_channel<lanes>(out, lane, 0, {});
+    }
+}
+
+/// What all channels share: the result's zero point, and its clamp in stored values.
+struct OutputStage {
+  std::int32_t zero_point;
+  std::int32_t low;
+  std::int32_t high;
+
+  static constexpr Result<OutputStage> make(Quantization output, Activation activation) noexcept {
+    WINDROW_TRY(check_quantization<std::int8_t>(output, Subject::Output));
+    const auto bounds = quantized_bounds<std::int8_t>(activation, output);
+    return OutputStage{output.zero_point, bounds.low, bounds.high};
+  }
+
+  /// The result for a `sum` that includes the bias.
+  constexpr std::int8_t operator()(std::int32_t sum, Multiplier multiplier) const noexcept {
+    const std::int32_t steps = clamp(rescale(sum, multiplier), low - zero_point, high - zero_point);
+    return static_cast<std::int8_t>(steps + zero_point);
+  }
+};
+
+}  // namespace windrow::detail
