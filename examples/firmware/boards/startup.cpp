@@ -1,0 +1,66 @@
+/// \file
+/// From reset to `firmware_main` on any Cortex-M. A fault ends the run with a failing status.
+#include <cstdint>
+
+#include "board.hpp"
+
+// Addresses that sections.ld defines.
+extern "C" std::uint32_t stack_top[], data_image[], data_begin[], data_end[], bss_begin[],
+    bss_end[];
+
+constexpr int fault_status = 70;
+
+extern "C" [[noreturn]] void on_reset() {
+#ifdef __ARM_FP
+  // Floating-point and Helium instructions fault until CPACR opens coprocessors 10 and 11.
+  *reinterpret_cast<volatile std::uint32_t*>(0xE000ED88) = 0xFU << 20;
+  asm volatile("dsb\n isb" ::: "memory");
+#endif
+  // Volatile, or the compiler links memcpy and memset for these two loops.
+  const std::uint32_t* initial = data_image;
+  for (volatile std::uint32_t* word = data_begin; word < data_end; ++word) *word = *initial++;
+  for (volatile std::uint32_t* word = bss_begin; word < bss_end; ++word) *word = 0;
+  board::exit(firmware_main());
+}
+
+extern "C" [[noreturn, gnu::used]] void report_overflow() {
+  board::write("fault: stack overflow\n");
+  board::exit(fault_status);
+}
+
+/// `frame` is what the processor pushed: r0 to r3, r12, lr, pc and xPSR.
+extern "C" [[noreturn, gnu::used]] void report_fault(const std::uint32_t* frame) {
+  board::write("fault at 0x");
+  for (int shift = 28; shift >= 0; shift -= 4)
+    board::write({&"0123456789abcdef"[frame[6] >> shift & 0xF], 1});
+  board::write("\n");
+  board::exit(fault_status);
+}
+
+/// In assembly, because a fault may leave no stack to run C++ on.
+extern "C" [[gnu::naked]] void on_fault() {
+  asm("mov r0, sp\n"
+      "ldr r1, =stack_bottom + 64\n"
+      "cmp r0, r1\n"
+      "blo 1f\n"
+      "bl report_fault\n"
+      "1: ldr r1, =stack_top\n"
+      "mov sp, r1\n"
+      "bl report_overflow\n"
+      ".ltorg");
+}
+
+namespace {
+
+/// Interrupts stay off and every other fault escalates, so the table can stop at HardFault.
+struct VectorTable {
+  const std::uint32_t* initial_stack;
+  void (*reset)();
+  void (*non_maskable_interrupt)();
+  void (*hard_fault)();
+};
+
+[[gnu::used, gnu::section(".vectors")]] constexpr VectorTable vectors{stack_top, on_reset, on_fault,
+                                                                      on_fault};
+
+}  // namespace
