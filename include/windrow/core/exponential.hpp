@@ -1,0 +1,23 @@
+/// \file
+/// `e^x` for lookup tables. No product here feeds a sum, so no compiler can fuse the two, and the
+/// compiler and the run time compute the same bits.
+#pragma once
+
+#include <windrow/core/arithmetic.hpp>
+
+namespace windrow::detail {
+
+/// Relative error below 2^-42. `x` may not be NaN, and is held to [-700, 700] so that the result
+/// is always a normal number.
+constexpr double exponential(double x) noexcept {
+  constexpr double ln2 = 0.6931471805599453;
+  const double octaves = clamp(x, -700.0, 700.0) / ln2;
+  const auto whole = static_cast<std::int32_t>(octaves + (octaves < 0 ? -0.5 : 0.5));
+  const double rest = (octaves - whole) * ln2;
+  double sum = 1;
+  double term = 1;
+  for (int n = 1; n <= 11; ++n) sum += term = term * rest / n;
+  return sum * __builtin_bit_cast(double, static_cast<std::uint64_t>(whole + 1023) << 52);
+}
+
+}  // namespace windrow::detail
