@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/core/name.hpp>
+#include <windrow/core/operator_codes.hpp>
 
 namespace windrow {
 
@@ -14,6 +15,8 @@ struct OperatorId {
   Format format = Format::Tflite;
   std::int32_t code = 0;
   Name custom_name{};  ///< Empty unless it is a custom operator.
+
+  constexpr bool operator==(const OperatorId&) const noexcept = default;
 };
 
 }  // namespace windrow

@@ -97,6 +97,9 @@ class [[nodiscard]] Result {
   constexpr Result(const T& value) : value_{value} {}                 // NOLINT(*-explicit-*)
   constexpr Result(T&& value) noexcept : value_{std::move(value)} {}  // NOLINT(*-explicit-*)
   constexpr Result(const Refusal& refusal) : refusal_{refusal} {}     // NOLINT(*-explicit-*)
+  constexpr Result(const Status& status)                              // NOLINT(*-explicit-*)
+      requires(!std::is_same_v<Refusal, Status>)
+      : refusal_{status} {}
 
   [[nodiscard]] constexpr bool ok() const noexcept { return refusal_.ok(); }
   constexpr explicit operator bool() const noexcept { return ok(); }
