@@ -1,0 +1,120 @@
+/// \file
+/// The vocabulary that kernels are written in. Integer results are the same on every back end.
+///
+/// A back end supplies the following; this file adds what can be built from it.
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | `Vector<T>`, `Ints`, `Floats` | A register of `T`, of `int32_t`, of `float` |
+/// | `+ - *`, `/` for floats, `& \| ^ << >>` for `Ints` | Lane by lane; integers wrap |
+/// | `< <= > >= == !=`, `lane_select` | A `Mask<T>`, and the choice that it makes |
+/// | `splat`, `load_vector`, `store_vector` | Need only the alignment of `T` |
+/// | `load_widened`, `store_narrowed` | `Ints` from, and saturated to, 8, 16 or 32 bits |
+/// | `lane_min`, `lane_max` | A NaN in the first operand passes through |
+/// | `multiply_add` | `a * b + c`, fused where the hardware can |
+/// | `lane_sqrt`, `to_floats`, `lane_truncate`, `lane_bit_cast` | As their scalar namesakes |
+/// | `lane_high_product`, `lane_rounding_shift`, `lane_shift_left` | As in `fixed_point.hpp` |
+/// | `vector_registers` | How many vectors a loop can keep at hand |
+#pragma once
+
+#include <windrow/core/fixed_point.hpp>
+#include <windrow/simd/helium.hpp>
+#include <windrow/simd/neon.hpp>
+#include <windrow/simd/scalar.hpp>
+#include <windrow/simd/x86.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+template <typename T>
+inline constexpr Index lanes = sizeof(Vector<T>) / sizeof(T);
+
+/// Reads `count <= lanes<T>` elements; the other lanes are 0. For tails, not for inner loops.
+template <typename T>
+WINDROW_INLINE Vector<T> load_partial(const T* from, Index count) noexcept {
+  T all[sizeof(Vector<T>) / sizeof(T)];
+  for (Index lane = 0; lane < lanes<T>; ++lane) all[lane] = lane < count ? from[lane] : T{};
+  return load_vector(all);
+}
+
+/// Writes the first `count <= lanes<T>` lanes.
+template <typename T>
+WINDROW_INLINE void store_partial(T* to, Vector<T> value, Index count) noexcept {
+  T all[sizeof(Vector<T>) / sizeof(T)];
+  store_vector(all, value);
+  for (Index lane = 0; lane < lanes<T>; ++lane)
+    if (lane < count) to[lane] = all[lane];
+}
+
+template <typename T>
+WINDROW_INLINE Ints load_widened_partial(const T* from, Index count) noexcept {
+  T all[lanes<std::int32_t>];
+  for (Index lane = 0; lane < lanes<std::int32_t>; ++lane)
+    all[lane] = lane < count ? from[lane] : T{};
+  return load_widened(all);
+}
+
+template <typename T>
+WINDROW_INLINE void store_narrowed_partial(T* to, Ints value, Index count) noexcept {
+  T all[lanes<std::int32_t>];
+  store_narrowed(all, value);
+  for (Index lane = 0; lane < lanes<std::int32_t>; ++lane)
+    if (lane < count) to[lane] = all[lane];
+}
+
+/// NaN passes through.
+template <typename T>
+WINDROW_INLINE Vector<T> lane_clamp(Vector<T> value, Vector<T> low, Vector<T> high) noexcept {
+  return lane_min(lane_max(value, low), high);
+}
+
+/// Folds the lanes into one value with `combine`, first lane first.
+template <typename T, typename Combine>
+WINDROW_INLINE T reduce_lanes(Vector<T> value, Combine combine) noexcept {
+  T all[sizeof(Vector<T>) / sizeof(T)];
+  store_vector(all, value);
+  T result = all[0];
+  for (Index lane = 1; lane < lanes<T>; ++lane) result = combine(result, all[lane]);
+  return result;
+}
+
+template <typename T>
+WINDROW_INLINE T sum_of_lanes(Vector<T> value) noexcept {
+  return reduce_lanes(value, [](T a, T b) { return wrapping_sum(a, b); });
+}
+
+template <typename T>
+WINDROW_INLINE T max_of_lanes(Vector<T> value) noexcept {
+  return reduce_lanes(value, [](T a, T b) { return max_of(a, b); });
+}
+
+/// `nearest`, lane by lane.
+template <typename T>
+WINDROW_INLINE Ints lane_nearest(Vector<T> value) noexcept {
+  // NOLINTNEXTLINE(misc-redundant-expression): false for NaN.
+  const Vector<T> number = lane_select(value == value, value, splat<T>(0));
+  const Vector<T> held = lane_clamp(number, splat<T>(-0x1p30F), splat<T>(0x1p30F));
+  const Ints whole = lane_truncate(held);
+  const Vector<T> fraction = held - to_floats(whole);
+  return whole + lane_truncate(fraction + fraction);
+}
+
+/// `rescale`, with a multiplier for each lane.
+template <typename T>
+WINDROW_INLINE Vector<T> lane_rescale(Vector<T> value, Vector<T> mantissa,
+                                      Vector<T> exponent) noexcept {
+  const Vector<T> left = lane_max(exponent, splat<T>(0));
+  return lane_rounding_shift(lane_high_product(lane_shift_left(value, left), mantissa),
+                             left - exponent);
+}
+
+template <typename T>
+WINDROW_INLINE Vector<T> lane_rescale(Vector<T> value, Multiplier multiplier) noexcept {
+  const T left = max_of<T>(multiplier.exponent, 0);
+  const Vector<T> raised = lane_shift_left(value, splat(left));
+  return lane_rounding_shift(lane_high_product(raised, splat(multiplier.mantissa)),
+                             splat<T>(left - multiplier.exponent));
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
