@@ -5,7 +5,7 @@
 
 #include <concepts>
 #include <type_traits>
-#include <windrow/core/arithmetic.hpp>
+#include <windrow/tensor/share.hpp>
 
 namespace windrow {
 
@@ -14,8 +14,7 @@ namespace windrow {
 class Task {
  public:
   template <std::invocable<Index> Job>
-  requires(!std::same_as<Job, Task>) constexpr Task(
-      const Job& job) noexcept  // NOLINT(*-explicit-*)
+  constexpr Task(const Job& job) noexcept  // NOLINT(*-explicit-*)
       : job_{&job}, run_{[](const void* erased, Index part) {
           (*static_cast<const Job*>(erased))(part);
         }} {}
@@ -26,6 +25,18 @@ class Task {
   const void* job_;
   void (*run_)(const void*, Index);
 };
+
+class Scheduler;
+
+namespace detail {
+
+template <typename Pool>
+concept ThreadSource = !std::same_as<std::remove_const_t<Pool>, Scheduler> &&
+                       std::invocable<Pool&, Index, Task> && requires(Pool & pool) {
+  pool.threads();
+};
+
+}  // namespace detail
 
 /// A reference to any callable `run(count, task)` that calls `task(i)` once for each `i` in
 /// `[0, count)`, in any order and on any threads, and returns when all are done. The callable must
@@ -45,11 +56,8 @@ class Scheduler {
         threads_{detail::max_of<Index>(threads, 1)} {}
 
   /// From a callable that knows its own `threads()`, such as `ThreadPool`.
-  template <std::invocable<Index, Task> Pool>
-  requires(!std::same_as<std::remove_const_t<Pool>, Scheduler> &&
-           requires(Pool & pool) {
-             pool.threads();
-           }) constexpr Scheduler(Pool& pool) noexcept  // NOLINT(*-explicit-*)
+  template <detail::ThreadSource Pool>
+  constexpr Scheduler(Pool& pool) noexcept  // NOLINT(*-explicit-*)
       : Scheduler{pool, static_cast<Index>(pool.threads())} {}
 
   /// The most parts that a kernel asks for. At least 1.
@@ -72,12 +80,6 @@ namespace detail {
 /// The least that is worth handing to another thread, in bytes touched or quarters of the
 /// multiply-adds: a few microseconds.
 inline constexpr Index min_part_cost = Index{128} * 1024;
-
-/// Share `part` of `[0, work)` cut into `parts`. The first shares take one extra unit each.
-constexpr Range share_of(Index work, Index part, Index parts) noexcept {
-  const auto start = [&](Index i) { return i * (work / parts) + min_of(i, work % parts); };
-  return {start(part), start(part + 1)};
-}
 
 /// Covers `[0, work)` with calls of `run(range, part)`, where `part < scheduler.threads()`.
 template <typename Run>
