@@ -73,7 +73,19 @@ WINDROW_INLINE Vector<To> lane_bit_cast(Vector<From> value) noexcept {
 
 template <typename T>
 WINDROW_INLINE Vector<T> lane_select(Mask<T> mask, Vector<T> if_set, Vector<T> if_clear) noexcept {
+#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512
+  // The integer forms in xsimd 8.1 do not compile without optimisation.
+  const __m512i set = lane_bit_cast<int>(if_set);
+  const __m512i clear = lane_bit_cast<int>(if_clear);
+  Vector<int> chosen;
+  if constexpr (sizeof(T) == 1) chosen = _mm512_mask_mov_epi8(clear, mask.data, set);
+  if constexpr (sizeof(T) == 2) chosen = _mm512_mask_mov_epi16(clear, mask.data, set);
+  if constexpr (sizeof(T) == 4) chosen = _mm512_mask_mov_epi32(clear, mask.data, set);
+  if constexpr (sizeof(T) == 8) chosen = _mm512_mask_mov_epi64(clear, mask.data, set);
+  return lane_bit_cast<T>(chosen);
+#else
   return xsimd::select(mask, if_set, if_clear);
+#endif
 }
 
 template <typename T>

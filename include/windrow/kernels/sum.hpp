@@ -1,0 +1,59 @@
+/// \file
+/// The arithmetic of adding plain numbers, as an operator for the element-wise engine.
+#pragma once
+
+#include <windrow/simd/integer_sums.hpp>
+#include <windrow/simd/moves.hpp>
+
+namespace windrow {
+
+/// What an integer sum does when it leaves the range of its type. Floats ignore it.
+enum class ConvertPolicy : std::uint8_t { Wrap, Saturate };
+
+namespace detail {
+inline namespace WINDROW_ISA {
+
+/// Both terms are converted to `Total` first.
+template <typename Total, typename Left = Total, typename Right = Total>
+struct Sum {
+  using Lhs = Left;
+  using Rhs = Right;
+  using Out = Total;
+
+  /// As wide as the bounds, so that there is no padding.
+  using Flag = IntegerOfSize<sizeof(Out)>;
+
+  Bounds<Out> bounds;
+  Flag clamps;
+  Flag saturates;
+
+  static constexpr Sum make(Activation activation,
+                            ConvertPolicy policy = ConvertPolicy::Wrap) noexcept {
+    return {bounds_of<Out>(activation), activation != Activation::None,
+            policy == ConvertPolicy::Saturate};
+  }
+
+  constexpr Out operator()(Out a, Out b) const noexcept {
+    Out sum = wrapping_sum(a, b);
+    if constexpr (std::is_integral_v<Out>)
+      if (saturates) sum = saturating_sum(a, b);
+    return clamps ? clamp(sum, bounds.low, bounds.high) : sum;
+  }
+
+  static constexpr Index block = lanes_if_any<Out>();
+  static constexpr Index unroll = 4;
+
+  WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
+    const Vector<Out> left = load_as<Out>(a);
+    const Vector<Out> right = load_as<Out>(b);
+    Vector<Out> sum = left + right;
+    if constexpr (std::is_integral_v<Out>)
+      if (saturates) sum = lane_saturating_sum(left, right);
+    if (clamps) sum = lane_clamp(sum, splat(bounds.low), splat(bounds.high));
+    store_vector(out, sum);
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+}  // namespace windrow
