@@ -1,0 +1,98 @@
+/// \file
+/// Softmax of int8 values in integers alone, bit for bit as TensorFlow Lite's reference kernel.
+#pragma once
+
+#include <bit>
+#include <windrow/core/fixed_point.hpp>
+
+namespace windrow {
+
+/// How every int8 softmax result is quantised: [0, 1) in 256 steps.
+inline constexpr Quantization softmax_quantization{1.0F / 256, -128};
+
+namespace detail {
+
+/// `e^x` with 31 fraction bits, for `x <= 0` with 26.
+constexpr std::int32_t fixed_exp(std::int32_t x) noexcept {
+  if (x == 0) return highest<std::int32_t>;
+  constexpr std::int32_t quarter = 1 << 24;
+  const std::int32_t rest = (x & (quarter - 1)) - quarter;  // In [-1/4, 0).
+
+  // Taylor's series about -1/8.
+  constexpr std::int32_t third = 715827883;
+  constexpr std::int32_t at_centre = 1895147668;
+  const std::int32_t u = 32 * rest + (1 << 28);
+  const std::int32_t square = high_product(u, u);
+  const std::int32_t top =
+      rounding_shift(high_product(square, square), 2) + high_product(square, u);
+  const std::int32_t curve = rounding_shift(high_product(top, third) + square, 1);
+  std::int32_t y = at_centre + high_product(at_centre, u + curve);
+
+  // e^(-1/4), e^(-1/2) and so on, one for each bit of the whole quarters.
+  constexpr std::int32_t factors[] = {1672461947, 1302514674, 790015084, 290630308,
+                                      39332535,   720401,     242};
+  const std::int32_t* factor = factors;
+  for (std::int32_t quarters = (rest - x) >> 24; quarters != 0; quarters >>= 1, ++factor)
+    if ((quarters & 1) != 0) y = high_product(y, *factor);
+  return y;
+}
+
+/// `1 / (2 * x)` for `x` in [1/2, 1), both with 31 fraction bits, by Newton's method.
+constexpr std::int32_t fixed_half_reciprocal(std::int32_t x) noexcept {
+  std::int32_t r = 1515870810 + high_product(x, -1010580540);  // 48/17 - 32/17 * x
+  for (int step = 0; step < 3; ++step) r += 4 * high_product(r, (1 << 29) - high_product(x, r));
+  return r >= 1 << 30 ? highest<std::int32_t> : 2 * r;
+}
+
+/// The arithmetic of one int8 softmax.
+struct QuantizedSoftmax {
+  Multiplier step;        ///< `beta * scale`, with 26 fraction bits.
+  std::int32_t farthest;  ///< A value further than this below its row's maximum weighs nothing.
+
+  /// For a finite `beta >= 0`.
+  static constexpr Result<QuantizedSoftmax> make(Quantization input, Quantization output,
+                                                 float beta) noexcept {
+    WINDROW_TRY(check_quantization<std::int8_t>(input, Subject::Input));
+    WINDROW_TRY(check_quantization<std::int8_t>(output, Subject::Output));
+    // Converters that derive the scale from a range miss 1/256 by a little.
+    if (output.zero_point != softmax_quantization.zero_point || output.scale < 0.999F / 256 ||
+        output.scale > 1.001F / 256)
+      return Status{Error::QuantizationMismatch, Subject::Output};
+    const Multiplier step = split(min_of(double{beta} * double{input.scale} * 0x1p26, 0x1p31 - 1));
+    return QuantizedSoftmax{step, (31 << 26) >> max_of<std::int32_t>(step.exponent, 0)};
+  }
+
+  /// The weight, with 31 fraction bits, of a value that is `distance` below its row's maximum.
+  [[nodiscard]] WINDROW_NOINLINE constexpr std::int32_t operator[](
+      std::int32_t distance) const noexcept {
+    return distance > farthest ? 0 : fixed_exp(rescale(-distance, step));
+  }
+};
+
+/// One row of `length > 0` values, `stride` apart, with `weights[distance]` as above. May work in
+/// place.
+constexpr void softmax_row(const auto& weights, const std::int8_t* input, std::int8_t* output,
+                           Index length, Index stride) noexcept {
+  const auto shifted = [](std::int32_t value, int shift) {  // Rounds, for a shift of up to 32.
+    return ((static_cast<std::uint32_t>(value) >> (shift - 1)) + 1) >> 1;
+  };
+  const Index end = length * stride;
+  std::int8_t peak = input[0];
+  for (Index i = stride; i < end; i += stride) peak = max_of(peak, input[i]);
+
+  // From a total of 2^28 on, every share rounds to nothing.
+  std::uint32_t total = 0;
+  for (Index i = 0; i < end; i += stride)
+    total = min_of<std::uint32_t>(total + shifted(weights[peak - input[i]], 12), 1 << 28);
+
+  const int spare_bits = std::countl_zero(total);
+  const std::int32_t reciprocal =
+      fixed_half_reciprocal(static_cast<std::int32_t>(total << (spare_bits - 1)));
+  for (Index i = 0; i < end; i += stride) {
+    const auto share = shifted(high_product(reciprocal, weights[peak - input[i]]), 35 - spare_bits);
+    output[i] = static_cast<std::int8_t>(min_of<std::uint32_t>(share, 255) - 128);
+  }
+}
+
+}  // namespace detail
+}  // namespace windrow
