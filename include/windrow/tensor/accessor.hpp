@@ -32,10 +32,15 @@ namespace detail {
 template <TensorLike A>
 using PointeeOf = std::remove_pointer_t<decltype(std::declval<A&>().data())>;
 
+/// A `Tensor`. Two of them share no element, unless they are one and the same.
+template <typename A>
+concept Owning = requires {
+  typename std::remove_cvref_t<A>::OwnsElements;
+};
+
 /// Whether the elements outlive the expression that `A&&` was deduced from.
 template <typename A>
-concept Borrowed = TensorLike<A> &&
-    (std::is_lvalue_reference_v<A> || !requires { typename std::remove_cvref_t<A>::OwnsElements; });
+concept Borrowed = TensorLike<A> && !(Owning<A> && !std::is_lvalue_reference_v<A>);
 
 /// The first element of `tensor`, for a view that will outlive this call.
 template <typename A>

@@ -20,8 +20,7 @@ constexpr Index known_product(Index a, Index b) noexcept {
 }
 
 template <std::size_t count, typename... Given>
-concept Counts = count >
-0 && sizeof...(Given) == count;
+concept Counts = sizeof...(Given) == count&& count != 0;
 
 /// A list of numbers that stores only the `dynamic` ones. `Owner` makes each empty list a type of
 /// its own, since two empty members of one type cannot share an address.

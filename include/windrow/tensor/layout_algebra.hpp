@@ -25,8 +25,8 @@ inline constexpr std::int64_t open_bound = lowest<std::int64_t>;
 
 /// NumPy's `begin:end:step` on an axis, for any step but 0. With `relative`, `end` is a distance
 /// from the resolved `begin`.
-constexpr Picked pick(Index extent, std::int64_t begin, std::int64_t end, Index step,
-                      bool relative = false) noexcept {
+constexpr Picked pick_indices(Index extent, std::int64_t begin, std::int64_t end, Index step,
+                              bool relative = false) noexcept {
   const bool forwards = step > 0;
   const Index low = forwards ? 0 : -1;
   const Index high = forwards ? extent : extent - 1;
@@ -93,9 +93,9 @@ constexpr Result<View> slice_layout(const BoundedLayout& from,
       view.offset += index * from.stride(axis++);
     } else {
       const Index step = slice.stride[term];
-      const Picked picked =
-          pick(from.extent(axis), has_bit(slice.begin_mask, term) ? open_bound : slice.begin[term],
-               has_bit(slice.end_mask, term) ? open_bound : slice.end[term], step, slice.offset);
+      const Picked picked = pick_indices(
+          from.extent(axis), has_bit(slice.begin_mask, term) ? open_bound : slice.begin[term],
+          has_bit(slice.end_mask, term) ? open_bound : slice.end[term], step, slice.offset);
       // A step that is never taken may be large enough to overflow.
       view.layout.push_back(picked.count, from.stride(axis) * (picked.count > 1 ? step : 1));
       view.offset += picked.first * from.stride(axis++);

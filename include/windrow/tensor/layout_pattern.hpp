@@ -116,4 +116,17 @@ constexpr Result<To> checked_layout(const Layout auto& from) noexcept {
   return to;
 }
 
+/// Refuses a `shape` that `from` does not broadcast to. On patterns, refuses only what is known.
+constexpr Status check_broadcast(const auto& from, const auto& shape) noexcept {
+  if (from.rank() > shape.rank())
+    return Status{Error::RankMismatch, Subject::Input}.expecting(shape.rank(), from.rank());
+  for (Index axis = shape.rank() - from.rank(); axis < shape.rank(); ++axis) {
+    const Index own = from.extent(axis - (shape.rank() - from.rank()));
+    const Index wanted = shape.extent(axis);
+    if (own != 1 && own != wanted && own != dynamic && wanted != dynamic)
+      return Status{Error::NotBroadcastable}.on_axis(axis).expecting(wanted, own);
+  }
+  return {};
+}
+
 }  // namespace windrow::detail

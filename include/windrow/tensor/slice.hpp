@@ -1,26 +1,29 @@
 /// \file
 /// NumPy's indexing as a view. Whatever the types fix about the result stays in its type.
 ///
-/// | NumPy      | Constant           | At run time                    |
-/// |------------|--------------------|--------------------------------|
-/// | `:`        | `all`              |                                |
-/// | `::-1`     | `reversed`         |                                |
-/// | `2:9`      | `step<2, 9>`       | `range(2, 9)`                  |
-/// | `2::3`     | `step<2, edge, 3>` | `range<3>(2, edge)`, `range(2, edge, 3)` |
-/// | `4`        | `at<4>`            | `4`                            |
-/// | `None`     | `new_axis`         |                                |
-/// | `...`      | `ellipsis`         |                                |
+/// | NumPy  | Constant           | At run time                                |
+/// |--------|--------------------|--------------------------------------------|
+/// | `:`    | `all`              |                                            |
+/// | `::-1` | `reversed`         |                                            |
+/// | `2:9`  | `step<2, 9>`       | `range(2, 9)`                              |
+/// | `2::3` | `step<2, edge, 3>` | `range<3>(2, edge)` or `range(2, edge, 3)` |
+/// | `4`    | `at<4>`            | `4`                                        |
+/// | `None` | `new_axis`         |                                            |
+/// | `...`  | `ellipsis`         |                                            |
 #pragma once
 
 #include <windrow/tensor/accessor.hpp>
 #include <windrow/tensor/layout_algebra.hpp>
 
 namespace windrow {
-
-/// An open bound: the first or the last element in the direction of travel.
-inline constexpr Index edge = dynamic + 1;
-
 namespace detail {
+
+// Enumerators, since `-Wshadow` would flag every local that shares a name with a variable.
+enum OpenBound : Index { edge = dynamic + 1 };
+enum AllTerm { all };
+enum ReversedTerm { reversed };
+enum NewAxisTerm { new_axis };
+enum EllipsisTerm { ellipsis };
 
 template <Index begin, Index end, Index stride>
 struct RangeTerm {
@@ -33,22 +36,21 @@ struct IndexTerm {
   [[no_unique_address]] MixedList<IndexTerm, index> values{};
 };
 
-struct NewAxisTerm {};
-struct EllipsisTerm {};
-
 template <typename Term>
 concept TakesAxis = requires(Term term) {
   term.values;
 };
 
 template <typename Term>
-concept SliceTerm =
-    std::integral<Term> || TakesAxis<Term> || OneOf<Term, NewAxisTerm, EllipsisTerm>;
+concept SliceTerm = std::integral<Term> || TakesAxis<Term> ||
+    OneOf<Term, AllTerm, ReversedTerm, NewAxisTerm, EllipsisTerm>;
 
 template <SliceTerm Term>
 constexpr auto as_term(Term term) noexcept {
   if constexpr (std::integral<Term>)
     return IndexTerm<dynamic>{decltype(IndexTerm<dynamic>::values){term}};
+  else if constexpr (OneOf<Term, AllTerm, ReversedTerm>)
+    return RangeTerm < edge, edge, std::is_same_v<Term, AllTerm> ? 1 : -1 > {};
   else
     return term;
 }
@@ -109,7 +111,7 @@ struct Slicer {
     } else if (step == 0) {
       status = Status{Error::Zero, Subject::Stride}.on_axis(axis);
     } else {
-      const Picked picked = pick(from.extent(axis), bound(begin), bound(end), step);
+      const Picked picked = pick_indices(from.extent(axis), bound(begin), bound(end), step);
       // A step that is never taken may be large enough to overflow.
       view.layout.push_back(picked.count, known_product(stride, picked.count > 1 ? step : 1));
       if (!on_pattern) view.offset += picked.first * stride;
@@ -155,7 +157,7 @@ WINDROW_INLINE constexpr auto slice_by_terms(T* origin, const L& from, Terms... 
     static_assert(known.view.layout.shape().check().subject != Subject::Rank,
                   "the slice has more than max_rank axes");
     using To = LayoutWith<sliced_pattern<L, Terms...>>;
-    if constexpr (StaticLayout<L> && (std::is_empty_v<Terms> && ...)) {
+    if constexpr (StaticLayout<L> && ((!TakesAxis<Terms> || std::is_empty_v<Terms>)&&...)) {
       constexpr Index offset =
           To{}.size() == 0 ? 0 : apply_terms<false>(L{}, Terms{}...).view.offset;
       return TensorAccessor<T, To>{origin + offset};
@@ -176,25 +178,28 @@ WINDROW_INLINE constexpr auto slice_by_terms(T* origin, const L& from, Terms... 
 
 }  // namespace detail
 
+/// An open bound: the first or the last element in the direction of travel.
+using detail::edge;
+
 /// `begin:end:stride`. Negative bounds count from the end, and bounds outside the axis are clamped.
 template <Index begin, Index end, Index stride = 1>
 inline constexpr detail::RangeTerm<begin, end, stride> step{};
 
 /// The whole axis.
-inline constexpr auto all = step<edge, edge>;
+using detail::all;
 
 /// The whole axis, backwards.
-inline constexpr auto reversed = step<edge, edge, -1>;
+using detail::reversed;
 
 /// One index, which drops the axis.
 template <Index index>
 inline constexpr detail::IndexTerm<index> at{};
 
 /// A new axis of extent 1.
-inline constexpr detail::NewAxisTerm new_axis{};
+using detail::new_axis;
 
 /// All the axes that no other term names.
-inline constexpr detail::EllipsisTerm ellipsis{};
+using detail::ellipsis;
 
 /// `begin:end:stride` with run-time bounds.
 template <Index stride = 1>

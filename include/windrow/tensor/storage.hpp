@@ -33,13 +33,17 @@ template <typename S, typename T>
 concept PointerTo = std::is_pointer_v<std::remove_reference_t<S>> &&
     ElementFor<std::remove_pointer_t<std::remove_reference_t<S>>, T>;
 
+template <typename S>
+concept HasLayout = requires(S storage) {
+  storage.layout();
+};
+
 /// An array, a span or a contiguous container. Only a span may be a temporary.
 template <typename S>
-concept Sized = requires {
+concept Sized = !HasLayout<S> && requires {
   typename SpanOf<S>;
-}
-&&!requires(S storage) { storage.layout(); }
-&&(std::is_lvalue_reference_v<S> || std::is_same_v<std::remove_const_t<S>, SpanOf<S>>);
+  requires std::is_lvalue_reference_v<S> || std::is_same_v<std::remove_const_t<S>, SpanOf<S>>;
+};
 
 template <typename S>
 concept Container = Sized<S> && !std::is_array_v<std::remove_reference_t<S>>;

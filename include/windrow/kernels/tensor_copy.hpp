@@ -1,0 +1,126 @@
+/// \file
+/// Copies one tensor into another of any strides. With a view as its input, this is how a slice,
+/// a transpose or a broadcast becomes dense memory.
+#pragma once
+
+#include <windrow/kernels/copy.hpp>
+#include <windrow/kernels/kernel.hpp>
+#include <windrow/kernels/overlap.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+/// What the types show to be wrong with any copy.
+template <typename Input, typename Output>
+constexpr void require_copyable() noexcept {
+  static_assert(WritableTensor<Output>, "the output must not be const, or a temporary Tensor");
+  static_assert(std::is_same_v<ValueOf<Input>, ValueOf<Output>>,
+                "a copy converts nothing: the input and the output need the same element type");
+  static_assert(std::is_trivially_copyable_v<ValueOf<Output>>, "elements are copied as bytes");
+}
+
+/// A checked copy, with its element type erased.
+class BoundCopy {
+ public:
+  constexpr BoundCopy() noexcept = default;
+
+  template <typename T>
+  BoundCopy(const Loops<2>& loops, const T* from, T* to) noexcept
+      : loops_{loops},
+        from_{reinterpret_cast<const Byte*>(from)},
+        to_{reinterpret_cast<Byte*>(to)},
+        copy_{copy_elements<sizeof(T)>} {}
+
+  /// Checked tensors that start at one address are in place, and need no copy.
+  void operator()(Range range) const noexcept {
+    if (from_ != to_) copy_(loops_, from_, to_, range);
+  }
+
+ private:
+  Loops<2> loops_{};
+  const Byte* from_ = nullptr;
+  Byte* to_ = nullptr;
+  void (*copy_)(const Loops<2>&, const Byte*, Byte*, Range) noexcept = nullptr;
+};
+
+constexpr Loops<2> copy_loops(const Layout auto& from, const Layout auto& to) noexcept {
+  return merge_axes(broadcast_layout(BoundedLayout{from}, to.shape()), to);
+}
+
+/// With constant loops, only the row loop that they need is left.
+template <typename From, typename To, typename T>
+[[gnu::flatten]] inline void copy_static(const T* from, T* to) noexcept {
+  static constexpr Loops<2> loops = copy_loops(From{}, To{});
+  if (loops.size > 0 && from != to)
+    copy_elements<sizeof(T)>(loops, reinterpret_cast<const Byte*>(from),
+                             reinterpret_cast<Byte*>(to), Range{0, loops.size});
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// `copy` as an object. It refers to the tensors' memory, which must outlive its runs.
+class CopyKernel : public detail::Kernel<CopyKernel> {
+ public:
+  /// Refuses an input that does not broadcast to the output, and partial overlap.
+  template <TensorLike Input, TensorLike Output>
+  static Status validate(const Input& input, Output&& output) noexcept {
+    detail::require_copyable<const Input&, Output>();
+    using From = LayoutOf<Input>;
+    using To = LayoutOf<Output>;
+    if constexpr (FixedRankLayout<From> && FixedRankLayout<To>)
+      static_assert(detail::check_broadcast(detail::pattern_of<From>, detail::pattern_of<To>).ok(),
+                    "the input's shape must equal the output's, or broadcast to it");
+    if constexpr (!detail::StaticShape<From> || !detail::StaticShape<To>)
+      WINDROW_TRY(detail::check_broadcast(input.layout(), output.layout()));
+    return detail::check_memory(output, input);
+  }
+
+  /// Validates, and prepares to run.
+  template <detail::Borrowed Input, TensorLike Output>
+  Status configure(Input&& input, Output&& output) noexcept {
+    clear_work();
+    WINDROW_TRY(validate(input, std::forward<Output>(output)));
+    copy_ = {detail::copy_loops(input.layout(), output.layout()), input.data(), output.data()};
+    set_work(output.layout().shape(), 2 * sizeof(ValueOf<Output>));
+    return {};
+  }
+
+ private:
+  friend Kernel;
+  void run_range(detail::Range range) const noexcept { copy_(range); }
+
+  detail::BoundCopy copy_;
+};
+
+/// `output = input`, for any trivially copyable element, with NumPy's broadcasting: a scalar input
+/// fills. Between two `Tensor`s the types prove it right, and it gives `Ok`.
+template <TensorLike Input, TensorLike Output>
+auto copy(const Input& input, Output&& output) noexcept {
+  const Status status = CopyKernel::validate(input, std::forward<Output>(output));
+  if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>) {
+    if (status) detail::copy_static<LayoutOf<Input>, LayoutOf<Output>>(input.data(), output.data());
+  } else if (status && output.layout().size() > 0) {
+    const auto loops = detail::copy_loops(input.layout(), output.layout());
+    detail::BoundCopy{loops, input.data(), output.data()}({0, loops.size});
+  }
+  if constexpr (detail::Owning<Input> && detail::Owning<Output>)
+    return Ok{};
+  else
+    return status;
+}
+
+/// The same, on the scheduler's threads.
+template <TensorLike Input, TensorLike Output>
+Status copy(const Input& input, Output&& output, const Scheduler& scheduler) {
+  CopyKernel kernel;
+  WINDROW_TRY(kernel.configure(input, std::forward<Output>(output)));
+  kernel.run(scheduler);
+  return {};
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow
