@@ -1,7 +1,196 @@
 /// \file
-/// Element-wise sums.
+/// Element-wise sums, plain or quantised, with NumPy's broadcasting and at any strides. The output
+/// may be exactly an input; any other overlap is refused.
+///
+/// | Inputs | Output |
+/// |---|---|
+/// | Both `uint8_t`, `int8_t`, `int16_t`, `int32_t`, `int64_t` or `float` | The same |
+/// | Each `uint8_t` or `int16_t` | `int16_t` |
+/// | Quantised: both `uint8_t`, `int8_t` or `int16_t` | The same |
 #pragma once
 
+#include <windrow/kernels/binary_operands.hpp>
 #include <windrow/kernels/elementwise.hpp>
+#include <windrow/kernels/kernel.hpp>
 #include <windrow/kernels/quantized_sum.hpp>
 #include <windrow/kernels/sum.hpp>
+
+namespace windrow {
+
+/// How to add plain numbers. A policy or an activation converts to it.
+struct AddOptions {
+  ConvertPolicy policy = ConvertPolicy::Wrap;
+  Activation activation = Activation::None;
+
+  constexpr AddOptions() noexcept = default;
+  // NOLINTNEXTLINE(*-explicit-*)
+  constexpr AddOptions(ConvertPolicy overflow, Activation fused = Activation::None) noexcept
+      : policy{overflow}, activation{fused} {}
+  constexpr AddOptions(Activation fused) noexcept : activation{fused} {}  // NOLINT(*-explicit-*)
+};
+
+/// How to add quantised numbers. The sum saturates, and it equals TensorFlow Lite's bit for bit.
+struct QuantizedAddOptions {
+  Quantization a;
+  Quantization b;
+  Quantization out;
+  Activation activation = Activation::None;
+};
+
+/// The `Status` of a call whose types prove everything but where its tensors lie. It refuses only
+/// a null pointer or an overlap, so a caller who knows that there is neither may ignore it.
+struct PlacementStatus : Status {};
+
+namespace detail {
+
+template <typename Options>
+concept AnyAddOptions =
+    std::convertible_to<Options, AddOptions> || std::same_as<Options, QuantizedAddOptions>;
+
+inline namespace WINDROW_ISA {
+
+template <typename A, typename B, typename Out>
+constexpr Sum<Out, A, B> make_sum(AddOptions options) noexcept {
+  constexpr bool is_number = Element<Out> && !OneOf<Out, bool, Float16>;
+  constexpr bool widens = std::is_same_v<Out, std::int16_t> && OneOf<A, Out, std::uint8_t> &&
+                          OneOf<B, Out, std::uint8_t>;
+  static_assert(widens || (is_number && std::is_same_v<A, Out> && std::is_same_v<B, Out>),
+                "add takes three tensors of one numeric type, or uint8_t and int16_t into int16_t");
+  return Sum<Out, A, B>::make(options.activation, options.policy);
+}
+
+template <typename A, typename B, typename Out>
+constexpr Result<QuantizedSum<Out>> make_sum(const QuantizedAddOptions& options) noexcept {
+  static_assert(OneOf<Out, std::uint8_t, std::int8_t, std::int16_t> && std::is_same_v<A, Out> &&
+                    std::is_same_v<B, Out>,
+                "a quantised add takes three tensors of uint8_t, of int8_t or of int16_t");
+  return QuantizedSum<Out>::make(options.a, options.b, options.out, options.activation,
+                                 SumForm::Add);
+}
+
+/// Gives `use(op)`, with the operator for these tensors and options, or why there is none.
+template <TensorLike A, TensorLike B, TensorLike Out, typename Options, typename Use>
+WINDROW_INLINE auto with_sum(const Options& options, const Use& use) {
+  const auto sum = make_sum<ValueOf<A>, ValueOf<B>, ValueOf<Out>>(options);
+  if constexpr (std::same_as<Options, QuantizedAddOptions>)
+    return sum ? Status{use(*sum).status()} : sum.status();
+  else
+    return use(sum);
+}
+
+/// Out of line, so that a call of `add` is no larger than its quick case.
+template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
+WINDROW_NOINLINE Status add_checked(const A& a, const B& b, Out& out, const Op& sum) noexcept {
+  const auto loops = checked_loops(a, b, out);
+  if (loops) elementwise(*loops, sum, a.data(), b.data(), out.data(), {0, loops->size});
+  return loops.status();
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+
+inline namespace WINDROW_ISA {
+
+/// `add`, checked and planned once, to be run many times, by windows or on threads. It keeps
+/// pointers to the elements, which must outlive it.
+class AddKernel : public detail::Kernel<AddKernel> {
+ public:
+  /// What `configure` would return.
+  template <TensorLike A, TensorLike B, WritableTensor Out,
+            detail::AnyAddOptions Options = AddOptions>
+  static Status validate(const A& a, const B& b, Out&& out, const Options& options = {}) noexcept {
+    return detail::with_sum<A, B, Out>(options, [&](const auto& /*sum*/) {
+      return Status{detail::checked_loops(a, b, out).status()};
+    });
+  }
+
+  /// Refuses what `add` does.
+  template <detail::Borrowed A, detail::Borrowed B, WritableTensor Out,
+            detail::AnyAddOptions Options = AddOptions>
+  Status configure(A&& a, B&& b, Out&& out, const Options& options = {}) noexcept {
+    clear_work();
+    return detail::with_sum<A, B, Out>(options, [&]<typename Op>(const Op& sum) -> Status {
+      const auto loops = detail::checked_loops(a, b, out);
+      WINDROW_TRY(loops);
+      loops_ = *loops;
+      a_ = a.data();
+      b_ = b.data();
+      out_ = out.data();
+      static_assert(sizeof sum <= sizeof sum_);
+      detail::store(sum_, sum);
+      run_ = &run_as<Op>;
+      set_work(out.shape(), Op::cost);
+      return {};
+    });
+  }
+
+ private:
+  friend Kernel;
+
+  template <typename Op>
+  static void run_as(const AddKernel& kernel, detail::Range range) noexcept {
+    detail::elementwise(kernel.loops_, detail::load<Op>(kernel.sum_),
+                        static_cast<const typename Op::Lhs*>(kernel.a_),
+                        static_cast<const typename Op::Rhs*>(kernel.b_),
+                        static_cast<typename Op::Out*>(kernel.out_), range);
+  }
+
+  void run_range(detail::Range range) const noexcept { run_(*this, range); }
+
+  detail::Loops<3> loops_{};
+  const void* a_ = nullptr;
+  const void* b_ = nullptr;
+  void* out_ = nullptr;
+  alignas(8) Byte sum_[72]{};  ///< The operator, whose type only `run_` knows.
+  void (*run_)(const AddKernel&, detail::Range) noexcept = nullptr;
+};
+
+/// Writes `a + b` to `out`, which must have the shape that they broadcast to.
+///
+///     add(a, b, out);
+///     add(a, b, out, ConvertPolicy::Saturate);
+///     add(a, b, out, QuantizedAddOptions{{0.5F, -3}, {0.25F, 0}, {0.6F, 10}, Activation::Relu});
+///
+/// Constant shapes that do not fit are a compile error. For plain numbers in static layouts the
+/// result may be ignored: it is `Ok` for three `Tensor`s, and otherwise a `PlacementStatus`.
+template <TensorLike A, TensorLike B, WritableTensor Out,
+          detail::AnyAddOptions Options = AddOptions>
+WINDROW_INLINE auto add(const A& a, const B& b, Out&& out, const Options& options = {}) noexcept {
+  return detail::with_sum<A, B, Out>(
+      options, [&](const auto& sum) __attribute__((always_inline)) {
+        if constexpr (detail::AllStatic<A, B, Out>) {
+          constexpr detail::Loops<3> loops = detail::static_loops<A, B, Out>();
+          const auto run = [&]() __attribute__((always_inline)) {
+            detail::run_loops(loops, sum, a.data(), b.data(), out.data(), {0, loops.size});
+          };
+          if constexpr (detail::AllOwning<A, B, Out>) {
+            run();
+            return Ok{};
+          } else {
+            const PlacementStatus status{detail::check_memory(out, a, b)};
+            if (status) run();
+            return status;
+          }
+        } else {
+          if (const Index length = detail::length_as_one_row(a, b, out); length > 0) {
+            detail::elementwise_row(sum, a.data(), b.data(), out.data(), length);
+            return Status{};
+          }
+          return detail::add_checked(a, b, out, sum);
+        }
+      });
+}
+
+/// The same, on as many of the scheduler's threads as are worth using.
+template <TensorLike A, TensorLike B, WritableTensor Out,
+          detail::AnyAddOptions Options = AddOptions>
+Status add(const Scheduler& scheduler, const A& a, const B& b, Out&& out,
+           const Options& options = {}) {
+  AddKernel kernel;
+  WINDROW_TRY(kernel.configure(a, b, out, options));
+  kernel.run(scheduler);
+  return {};
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

@@ -146,10 +146,11 @@ template <Index bytes>
 void copy_elements(const Loops<2>& loops, const Byte* from, Byte* to, Range range) noexcept {
   const auto& step = loops.loop[0].stride;
   const auto& pitch = loops.loop[1].stride;
-  for_each_plane(loops, range, [&](Plane plane, const Index* offset) {
-    copy_plane<bytes>(plane, {from + offset[0] * bytes, step[0] * bytes, pitch[0] * bytes},
-                      {to + offset[1] * bytes, step[1] * bytes, pitch[1] * bytes});
-  });
+  for_each_plane(
+      loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
+        copy_plane<bytes>(plane, {from + offset[0] * bytes, step[0] * bytes, pitch[0] * bytes},
+                          {to + offset[1] * bytes, step[1] * bytes, pitch[1] * bytes});
+      });
 }
 
 }  // namespace WINDROW_ISA

@@ -9,7 +9,10 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 /// With its inputs, an output of this size outgrows the last-level cache of most processors.
-inline constexpr Index huge_bytes = Index{16} << 20;
+template <typename Out>
+constexpr bool is_huge(Index elements) noexcept {
+  return elements >= (Index{16} << 20) / Index{sizeof(Out)};
+}
 
 /// Whether short rows are better joined end to end: always if they fill no block, and if they
 /// fill a few, when joining them copies nothing but one repeating row.
@@ -21,12 +24,12 @@ WINDROW_INLINE bool wants_flattening(Plane plane, Grid<Out> out, Grid<const In>.
 }
 
 template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool is_huge, Grid<Out> out,
+WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool streams, Grid<Out> out,
                               Grid<const In>... in) noexcept {
   if constexpr (is_application_core && HasVectorForm<Op>) {
     const bool flatten = wants_flattening<Op>(plane, out, in...);
     if (!flatten && ((in.step == 1) && ...) && can_write_directly<Op>(plane, out, in...))
-      run_block_rows(op, plane, is_huge, out, Grid<const In>{in.at, 1, in.pitch}...);
+      run_block_rows(op, plane, streams, out, Grid<const In>{in.at, 1, in.pitch}...);
     else
       run_tiles(op, plane, flatten, out, in...);
   } else {
@@ -41,30 +44,45 @@ WINDROW_INLINE Grid<T> grid_of(const Loops<count>& loops, std::size_t which, T* 
   return {first + offset[which], loops.loop[0].stride[which], loops.loop[1].stride[which]};
 }
 
-// `op` comes by value: a store through a byte pointer might otherwise change it, as far as the
-// compiler knows, and its constants would be loaded again for every block.
+/// Inline, so that constant loops leave only the row loop that they need.
+template <typename Op, typename A, typename B, typename Out>
+WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, const B* b, Out* out,
+                              Range range) noexcept {
+  for_each_plane(
+      loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
+        run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 2, out, offset),
+                  grid_of(loops, 0, a, offset), grid_of(loops, 1, b, offset));
+      });
+}
+
+// Below, `op` comes by value. As far as the compiler knows, a store might otherwise change it, and
+// its constants would be loaded again for every block.
 
 /// Writes `op(a, b)` for the row-major positions in `range`.
 template <typename Op, typename A, typename B, typename Out>
 void elementwise(const Loops<3>& loops, const Op op, const A* a, const B* b, Out* out,
                  Range range) noexcept {
-  const bool is_huge = loops.size >= huge_bytes / Index{sizeof(Out)};
-  for_each_plane(
-      loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
-        run_plane(op, plane, is_huge, grid_of(loops, 2, out, offset), grid_of(loops, 0, a, offset),
-                  grid_of(loops, 1, b, offset));
-      });
+  run_loops(loops, op, a, b, out, range);
 }
 
 /// Writes `op(in)` for the row-major positions in `range`.
 template <typename Op, typename In, typename Out>
 void elementwise(const Loops<2>& loops, const Op op, const In* in, Out* out, Range range) noexcept {
-  const bool is_huge = loops.size >= huge_bytes / Index{sizeof(Out)};
   for_each_plane(
       loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
-        run_plane(op, plane, is_huge, grid_of(loops, 1, out, offset),
+        run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 1, out, offset),
                   grid_of(loops, 0, in, offset));
       });
+}
+
+/// Writes `op(a, b)` for one dense row that overlaps neither input.
+template <typename Op, typename A, typename B, typename Out>
+void elementwise_row(const Op op, const A* a, const B* b, Out* out, Index length) noexcept {
+  const auto dense = []<typename T>(T* first) { return Grid<T>{first, 1, 0}; };
+  if constexpr (is_application_core && HasVectorForm<Op>)
+    if (length >= Op::block)
+      return run_block_rows(op, {length, 1}, is_huge<Out>(length), dense(out), dense(a), dense(b));
+  run_any_rows(op, {length, 1}, dense(out), dense(a), dense(b));
 }
 
 }  // namespace WINDROW_ISA

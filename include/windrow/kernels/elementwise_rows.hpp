@@ -66,9 +66,9 @@ WINDROW_INLINE bool can_write_directly(Plane plane, Grid<Out> out, Grid<const In
 }
 
 /// The one vector loop, for rows of at least a block. An input has step 1, or it has step 0 and
-/// holds its value for a whole turn. `is_huge` says that the output will not stay in any cache.
+/// holds its value for a whole turn. `streams` asks for stores that pass the cache by.
 template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_block_rows(const Op& op, Plane plane, bool is_huge, Grid<Out> out,
+WINDROW_INLINE void run_block_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
                                    Grid<const In>... in) noexcept {
   constexpr Index turn = turn_of<Op>;
   const Index last = plane.length - Op::block;
@@ -82,7 +82,7 @@ WINDROW_INLINE void run_block_rows(const Op& op, Plane plane, bool is_huge, Grid
         op.run_block(in.from(row, 0).at..., to);
         i = distance_to_alignment(to) % Op::block;
         if constexpr (has_streaming_stores && Op::block == lanes<Out>) {
-          for (; is_huge && i <= last; i += Op::block) {
+          for (; streams && i <= last; i += Op::block) {
             Out results[Op::block];
             op.run_block(in.from(row, i).at..., results);
             stream_vector(results, to + i);
@@ -95,7 +95,7 @@ WINDROW_INLINE void run_block_rows(const Op& op, Plane plane, bool is_huge, Grid
       op.run_block(in.from(row, min_of(i, last)).at..., to + min_of(i, last));
   }
   if constexpr (has_streaming_stores)
-    if (is_huge) finish_streaming();
+    if (streams) finish_streaming();
 }
 
 }  // namespace WINDROW_ISA

@@ -157,6 +157,8 @@ struct QuantizedSum {
     return clamped(exact(a, b));
   }
 
+  static constexpr Index cost = sizeof(T) == 1 ? 8 : 40;  ///< For `run_split`.
+
   /// With one lane to a vector, the scalar form is all there is to say.
   static constexpr Index block = lanes<std::int32_t> == 1 ? 0
                                  : sizeof(T) == 1         ? WeightedSums::size

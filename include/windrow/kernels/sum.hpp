@@ -40,6 +40,7 @@ struct Sum {
     return clamps ? clamp(sum, bounds.low, bounds.high) : sum;
   }
 
+  static constexpr Index cost = sizeof(Lhs) + sizeof(Rhs) + sizeof(Out);  ///< For `run_split`.
   static constexpr Index block = lanes_if_any<Out>();
   static constexpr Index unroll = 4;
 

@@ -26,7 +26,13 @@ WINDROW_INLINE Vector<T> lane_saturating_sum(Vector<T> a, Vector<T> b) noexcept 
   return {saturating_sum(a.data, b.data)};
 #else
   if constexpr (sizeof(T) < 4) {
+#ifdef WINDROW_SIMD_X86
+    // At 512 bits, xsimd 8.1's own does not compile without optimisation.
+    if constexpr (sizeof(T) == 2) return WINDROW_MM(adds_epi16)(a, b);
+    return std::is_signed_v<T> ? WINDROW_MM(adds_epi8)(a, b) : WINDROW_MM(adds_epu8)(a, b);
+#else
     return xsimd::sadd(a, b);
+#endif
   } else {
     // A sum has overflowed if its sign is that of neither term.
     const Vector<T> sum = a + b;
