@@ -10,16 +10,47 @@
 namespace windrow::detail {
 
 /// A tensor with its element type erased.
-struct Region {
+struct ErasedTensor {
   std::uintptr_t address;
   Index element_bytes;
   BoundedLayout layout;
 };
 
 template <TensorLike A>
-Region region_of(const A& tensor) noexcept {
+ErasedTensor erased(const A& tensor) noexcept {
   return {reinterpret_cast<std::uintptr_t>(tensor.data()), sizeof(ValueOf<A>),
           BoundedLayout{tensor.layout()}};
+}
+
+/// The bytes between which a checked tensor lies.
+struct Addresses {
+  std::uintptr_t begin;
+  std::uintptr_t end;
+
+  static constexpr Addresses around(std::uintptr_t origin, Index element_bytes,
+                                    Range offsets) noexcept {
+    return {origin + static_cast<std::uintptr_t>(offsets.begin * element_bytes),
+            origin + static_cast<std::uintptr_t>(offsets.end * element_bytes)};
+  }
+
+  [[nodiscard]] constexpr bool meets(Addresses other) const noexcept {
+    return begin < other.end && other.begin < end;
+  }
+};
+
+constexpr Addresses addresses_of(const ErasedTensor& tensor) noexcept {
+  return Addresses::around(tensor.address, tensor.element_bytes, footprint(tensor.layout));
+}
+
+template <TensorLike A>
+WINDROW_INLINE Addresses addresses_of(const A& tensor) noexcept {
+  const auto origin = reinterpret_cast<std::uintptr_t>(tensor.data());
+  if constexpr (StaticLayout<LayoutOf<A>>) {
+    constexpr Range offsets = footprint(LayoutOf<A>{});
+    return Addresses::around(origin, sizeof(ValueOf<A>), offsets);
+  } else {
+    return Addresses::around(origin, sizeof(ValueOf<A>), footprint(tensor.layout()));
+  }
 }
 
 /// Decides whether `stride[0] * i0 + stride[1] * i1 + ...`, with each index between 0 and its
@@ -44,7 +75,7 @@ class StrideSums {
   }
 
   /// False only if no sum lies in `[low, high]`.
-  constexpr bool may_reach(Index low, Index high, Index from = 0) noexcept {
+  WINDROW_NOINLINE constexpr bool may_reach(Index low, Index high, Index from = 0) noexcept {
     if (high < 0) return false;
     if (low <= 0 || --budget_ < 0) return true;
     if (from == count_) return false;
@@ -80,8 +111,8 @@ class StrideSums {
   Index budget_ = 1024;
 };
 
-/// Whether two regions, whose footprints meet, may share a byte.
-inline bool may_share_bytes(const Region& a, const Region& b) noexcept {
+/// Whether two tensors, whose footprints meet, may share a byte.
+inline bool may_share_bytes(const ErasedTensor& a, const ErasedTensor& b) noexcept {
   // Walk up from the lowest element of `a` and down from the highest of `b`: they touch if the two
   // walks together cover the distance between those elements.
   const Index distance = static_cast<Index>(b.address - a.address) +
@@ -94,7 +125,7 @@ inline bool may_share_bytes(const Region& a, const Region& b) noexcept {
 }
 
 /// Whether each element of `output` lies exactly on the one of `input` that it is made from.
-constexpr bool is_in_place(const Region& input, const Region& output) noexcept {
+constexpr bool is_in_place(const ErasedTensor& input, const ErasedTensor& output) noexcept {
   if (input.address != output.address || input.element_bytes != output.element_bytes) return false;
   if (input.layout.size() != output.layout.size()) return false;
   // By row-major position, so that it also holds for a reshape and for extra unit axes.
@@ -105,6 +136,17 @@ constexpr bool is_in_place(const Region& input, const Region& output) noexcept {
         read.loop[i].stride[0] != written.loop[i].stride[0])
       return false;
   return true;
+}
+
+/// Refuses an input that is invalid, or shares memory with a valid output without being in place.
+inline Status check_input(const ErasedTensor& input, const ErasedTensor& output) noexcept {
+  WINDROW_TRY(check_layout(input.layout, input.element_bytes));
+  if (input.layout.size() == 0) return {};
+  if (input.address == 0) return Status{Error::Unbound, Subject::Input};
+  if (output.layout.size() == 0 || is_in_place(input, output)) return {};
+  if (addresses_of(input).meets(addresses_of(output)) && may_share_bytes(input, output))
+    return Status{Error::Overlap, Subject::Input};
+  return {};
 }
 
 /// Refuses an output in which two elements may be one: each stride must clear all that the smaller
@@ -123,36 +165,6 @@ constexpr Status check_distinct(const Layout auto& layout) noexcept {
   return {};
 }
 
-/// The bytes between which a checked tensor lies.
-struct Addresses {
-  std::uintptr_t begin;
-  std::uintptr_t end;
-
-  [[nodiscard]] constexpr bool meets(Addresses other) const noexcept {
-    return begin < other.end && other.begin < end;
-  }
-};
-
-template <TensorLike A>
-WINDROW_INLINE Addresses addresses_of(const A& tensor) noexcept {
-  Range reached{};
-  if constexpr (StaticLayout<LayoutOf<A>>) {
-    constexpr Range constant = footprint(LayoutOf<A>{});
-    reached = constant;
-  } else {
-    reached = footprint(tensor.layout());
-  }
-  const auto first = reinterpret_cast<std::uintptr_t>(tensor.data());
-  return {first + static_cast<std::uintptr_t>(reached.begin) * sizeof(ValueOf<A>),
-          first + static_cast<std::uintptr_t>(reached.end) * sizeof(ValueOf<A>)};
-}
-
-/// Out of line, since tensors that lie apart never come here.
-WINDROW_NOINLINE inline bool may_conflict(const Region& input, const Region& output) noexcept {
-  if (input.layout.size() == 0 || output.layout.size() == 0) return false;
-  return !is_in_place(input, output) && may_share_bytes(input, output);
-}
-
 /// Refuses an invalid layout, and a null pointer to anything but an empty tensor.
 template <TensorLike A>
 WINDROW_INLINE Status check_tensor(const A& tensor, Subject subject) noexcept {
@@ -164,31 +176,49 @@ WINDROW_INLINE Status check_tensor(const A& tensor, Subject subject) noexcept {
   return {};
 }
 
+template <TensorLike A>
+WINDROW_INLINE Status check_output(const A& output) noexcept {
+  WINDROW_TRY(check_tensor(output, Subject::Output));
+  if constexpr (StaticLayout<LayoutOf<A>>)
+    static_assert(check_distinct(LayoutOf<A>{}).ok(),
+                  "the output's elements overlap one another, as in a broadcast view");
+  else if constexpr (!AlwaysDense<LayoutOf<A>>)
+    if (!is_dense(output.layout())) return check_distinct(output.layout());
+  return {};
+}
+
+/// Settles the usual cases in a few instructions: a valid input that lies apart from the output,
+/// or is the same static tensor.
+template <TensorLike Input, TensorLike Output>
+WINDROW_INLINE bool is_plainly_safe(const Input& input, const Output& output) noexcept {
+  if constexpr (StaticLayout<LayoutOf<Input>> &&
+                std::is_same_v<LayoutOf<Input>, LayoutOf<Output>> &&
+                std::is_same_v<ValueOf<Input>, ValueOf<Output>>)
+    if (input.data() == output.data()) return true;
+  return check_tensor(input, Subject::Input).ok() &&
+         !addresses_of(input).meets(addresses_of(output));
+}
+
+/// Takes accessors by value, so that the caller keeps its own in registers.
+template <typename Output, typename... Inputs>
+WINDROW_NOINLINE Status check_inputs(Output output, Inputs... inputs) noexcept {
+  Index slot = 0;
+  for (const ErasedTensor& input : {erased(inputs)...}) {
+    if (Status status = check_input(input, erased(output)); !status) return status.in_slot(slot);
+    ++slot;
+  }
+  return {};
+}
+
 /// Everything about memory that an element-wise or copying kernel must refuse. With static
 /// layouts that lie apart, it is a few pointer comparisons.
 template <TensorLike Output, TensorLike... Inputs>
 WINDROW_INLINE Status check_memory(const Output& output, const Inputs&... inputs) noexcept {
-  WINDROW_TRY(check_tensor(output, Subject::Output));
-  if constexpr (StaticLayout<LayoutOf<Output>>)
-    static_assert(check_distinct(LayoutOf<Output>{}).ok(),
-                  "the output's elements overlap one another, as in a broadcast view");
-  else if constexpr (!AlwaysDense<LayoutOf<Output>>)
-    if (!is_dense(output.layout())) WINDROW_TRY(check_distinct(output.layout()));
-
-  const Addresses written = addresses_of(output);
-  Status status;
-  Index slot = 0;
-  const auto accepts = [&](const auto& input) {
-    if (const Status own = check_tensor(input, Subject::Input); !own)
-      status = own;
-    else if (addresses_of(input).meets(written) &&
-             may_conflict(region_of(input), region_of(output)))
-      status = Status{Error::Overlap, Subject::Input};
-    ++slot;
-    return status.ok();
-  };
-  if (!(accepts(inputs) && ...)) status.in_slot(slot - 1);
-  return status;
+  WINDROW_TRY(check_output(output));
+  if constexpr (!(Owning<Output> && ... && Owning<Inputs>))
+    if (!(is_plainly_safe(inputs, output) && ...)) [[unlikely]]
+      return check_inputs(TensorAccessor{output}, TensorAccessor{inputs}...);
+  return {};
 }
 
 }  // namespace windrow::detail

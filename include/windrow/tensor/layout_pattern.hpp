@@ -64,6 +64,13 @@ template <const BoundedLayout& pattern>
 using LayoutWith =
     decltype(layout_with<pattern>(std::make_integer_sequence<Index, pattern.rank()>{}));
 
+/// Sets whichever of the two values `L` stores.
+template <FixedRankLayout L>
+constexpr void set_axis(L& layout, Index axis, Index extent, Index stride) noexcept {
+  layout.set_extent(axis, extent);
+  if constexpr (!AlwaysDense<L>) layout.set_stride(axis, stride);
+}
+
 /// `from` as a `To`, whose constants it must agree with.
 template <Layout To, Layout From>
 constexpr To convert_layout(const From& from) noexcept {
@@ -71,11 +78,9 @@ constexpr To convert_layout(const From& from) noexcept {
     return To{from};
   } else {
     To to;
-    const auto set_axis = [&](Index axis) {
-      to.set_extent(axis, from.extent(axis));
-      if constexpr (!AlwaysDense<To>) to.set_stride(axis, from.stride(axis));
-    };
-    [&]<Index... axes>(std::integer_sequence<Index, axes...>) { (set_axis(axes), ...); }
+    [&]<Index... axes>(std::integer_sequence<Index, axes...>) {
+      (set_axis(to, axes, from.extent(axes), from.stride(axes)), ...);
+    }
     (std::make_integer_sequence<Index, To::rank()>{});
     return to;
   }

@@ -84,7 +84,7 @@ struct Slicer {
   constexpr void apply(NewAxisTerm /*term*/) noexcept { view.layout.push_back(1, 0); }
 
   template <Index constant>
-  constexpr void apply(IndexTerm<constant> term) noexcept {
+  WINDROW_INLINE constexpr void apply(IndexTerm<constant> term) noexcept {
     const Index given = read(term.values, 0);
     const Index extent = from.extent(axis);
     if (is_unknown(given) || is_unknown(extent))
@@ -98,7 +98,7 @@ struct Slicer {
   }
 
   template <Index... constants>
-  constexpr void apply(RangeTerm<constants...> term) noexcept {
+  WINDROW_INLINE constexpr void apply(RangeTerm<constants...> term) noexcept {
     const Index begin = read(term.values, 0);
     const Index end = read(term.values, 1);
     const Index step = read(term.values, 2);
@@ -143,7 +143,7 @@ inline constexpr BoundedLayout sliced_pattern =
 
 /// The offset of an empty view is 0, since its first element may lie outside the tensor.
 template <Layout To, typename T>
-constexpr TensorAccessor<T, To> make_view(T* origin, const View& view) noexcept {
+WINDROW_INLINE constexpr TensorAccessor<T, To> make_view(T* origin, const View& view) noexcept {
   const To layout = convert_layout<To>(view.layout);
   return {origin + (layout.size() == 0 ? 0 : view.offset), layout};
 }
@@ -219,7 +219,7 @@ constexpr auto range(Index begin, Index end, Index stride) noexcept {
 /// Gives the accessor itself if the types prove the slice valid. It gives a `Result` if an index
 /// has to be checked at run time, if a step is given at run time, or if the rank is.
 template <TensorLike A, detail::SliceTerm... Terms>
-constexpr auto slice(A&& tensor, Terms... terms) noexcept {
+WINDROW_INLINE constexpr auto slice(A&& tensor, Terms... terms) noexcept {
   static_assert((0 + ... + (std::is_same_v<Terms, detail::EllipsisTerm> ? 1 : 0)) <= 1,
                 "a slice has at most one ellipsis");
   return detail::slice_by_terms(detail::borrow<A>(tensor), tensor.layout(),

@@ -139,10 +139,12 @@ constexpr auto broadcast(A&& tensor, Extents<extents...> target) noexcept {
                   "to broadcast, each extent must be 1 or equal the new one, aligned innermost");
 
   auto* const origin = detail::borrow<A>(tensor);
-  if constexpr (detail::StaticShape<L> && StaticLayout<E>) {
+  if constexpr (StaticLayout<L> && StaticLayout<E>) {
+    return TensorAccessor{origin, To{}};
+  } else if constexpr (detail::StaticShape<L> && StaticLayout<E>) {
     const BoundedLayout to =
         detail::broadcast_layout(BoundedLayout{tensor.layout()}, target.shape());
-    return TensorAccessor<detail::PointeeOf<A>, To>{origin, detail::convert_layout<To>(to)};
+    return TensorAccessor{origin, detail::convert_layout<To>(to)};
   } else {
     return detail::try_view<To>(origin, detail::try_broadcast(tensor.layout(), target.shape()));
   }
@@ -178,14 +180,14 @@ constexpr auto transpose(A&& tensor) noexcept {
     static_assert(detail::transpose_layout(detail::pattern_of<L>, Shape{first, rest...}).ok(),
                   "the order must name each axis once");
     using To = detail::LayoutWith<detail::transposed_pattern<L, first, rest...>>;
-    BoundedLayout to;
-    const auto take = [&](Index axis) {
-      to.push_back(tensor.layout().extent(axis), tensor.layout().stride(axis));
+    To to;
+    Index axis = 0;
+    const auto take = [&](Index given) {
+      const Index source = given < 0 ? given + L::rank() : given;
+      detail::set_axis(to, axis++, tensor.layout().extent(source), tensor.layout().stride(source));
     };
-    take(first < 0 ? first + L::rank() : first);
-    (take(rest < 0 ? rest + L::rank() : rest), ...);
-    return TensorAccessor<detail::PointeeOf<A>, To>{detail::borrow<A>(tensor),
-                                                    detail::convert_layout<To>(to)};
+    if constexpr (!StaticLayout<To>) (take(first), ..., take(rest));
+    return TensorAccessor{detail::borrow<A>(tensor), to};
   } else {
     return transpose(std::forward<A>(tensor), Shape{first, rest...});
   }
