@@ -1,0 +1,63 @@
+/// \file
+/// The element-wise maximum and minimum, with NumPy's broadcasting. They compare stored values, so
+/// int8 tensors must share one quantisation. As in TensorFlow Lite, a NaN on either side gives `b`.
+#pragma once
+
+#include <windrow/kernels/apply.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+enum class Extreme : std::uint8_t { Largest, Smallest };
+
+template <typename T, Extreme which>
+struct Choice {
+  using Lhs = T;
+  using Rhs = T;
+  using Out = T;
+
+  template <typename Operand>
+  static constexpr auto prefers_first(Operand a, Operand b) noexcept {
+    return which == Extreme::Largest ? a > b : a < b;
+  }
+
+  constexpr T operator()(T a, T b) const noexcept { return prefers_first(a, b) ? a : b; }
+
+  static constexpr Index block = lanes<T>;
+  static constexpr Index unroll = 4;
+
+  WINDROW_INLINE void run_block(const T* a, const T* b, T* out) const noexcept {
+    const Vector<T> first = load_vector(a);
+    const Vector<T> second = load_vector(b);
+    store_vector(out, lane_select(prefers_first(first, second), first, second));
+  }
+};
+
+template <Extreme which, TensorLike A, TensorLike B, TensorLike Out>
+Status choose(const A& a, const B& b, Out& out, const Scheduler& scheduler) {
+  using T = ValueOf<Out>;
+  static_assert(AllOf<T, A, B> && OneOf<T, float, std::int8_t>,
+                "maximum and minimum take three tensors of float or three of int8_t");
+  return detail::apply(Choice<T, which>{}, scheduler, out, a, b);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// Writes the larger of `a` and `b` to `out`, which must have the shape that they broadcast to.
+template <TensorLike A, TensorLike B, WritableTensor Out>
+Status maximum(const A& a, const B& b, Out&& out, const Scheduler& scheduler = {}) {
+  return detail::choose<detail::Extreme::Largest>(a, b, out, scheduler);
+}
+
+/// Writes the smaller of `a` and `b` to `out`, which must have the shape that they broadcast to.
+template <TensorLike A, TensorLike B, WritableTensor Out>
+Status minimum(const A& a, const B& b, Out&& out, const Scheduler& scheduler = {}) {
+  return detail::choose<detail::Extreme::Smallest>(a, b, out, scheduler);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

@@ -1,0 +1,48 @@
+/// \file
+/// The rectifier that scales negative values, for float and int8.
+#pragma once
+
+#include <windrow/kernels/curve.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+struct LeakyRectifier {
+  float alpha;
+
+  [[nodiscard]] constexpr Status check() const noexcept {
+    return check_factor(alpha, Subject::Alpha);
+  }
+
+  [[nodiscard]] constexpr double real(double x) const noexcept {
+    return x < 0 ? x * double{alpha} : x;
+  }
+
+  [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {
+    return lane_select(x < splat(0.0F), x * splat(alpha), x);
+  }
+
+  [[nodiscard]] constexpr auto in_steps(float input_scale, float output_scale) const noexcept {
+    const Multiplier above = float_ratio(input_scale, output_scale);
+    const Multiplier below = float_ratio(input_scale * alpha, output_scale);
+    return [=](std::int32_t x) { return rescale_held(x, x < 0 ? below : above); };
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// Writes `input` with its negative values times `alpha`. The two quantisations are for int8.
+template <TensorLike Input, WritableTensor Output>
+Status leaky_relu(const Input& input, Output&& output, float alpha,
+                  Quantization input_quantization = {}, Quantization output_quantization = {},
+                  const Scheduler& scheduler = {}) {
+  return detail::apply_curve(detail::LeakyRectifier{alpha}, input, output, input_quantization,
+                             output_quantization, scheduler);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

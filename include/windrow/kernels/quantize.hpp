@@ -1,0 +1,107 @@
+/// \file
+/// From floats to quantised integers, and between two quantisations, with TensorFlow Lite's exact
+/// results: halves go away from zero, and both ends saturate.
+#pragma once
+
+#include <windrow/kernels/apply.hpp>
+#include <windrow/kernels/lookup.hpp>
+#include <windrow/kernels/scale_ratios.hpp>
+#include <windrow/simd/conversions.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+template <typename T>
+concept QuantizedElement = OneOf<T, std::int8_t, std::uint8_t, std::int16_t>;
+
+template <QuantizedElement T>
+struct Quantizer {
+  using In = float;
+  using Out = T;
+
+  Quantization to;
+
+  static constexpr Result<Quantizer> make(Quantization output) noexcept {
+    WINDROW_TRY(check_quantization<T>(output, Subject::Output));
+    return Quantizer{output};
+  }
+
+  // A true division: multiplying by the inverse would move some values across a half.
+  constexpr T operator()(float x) const noexcept {
+    // Held first: an infinite quotient is not a constant expression.
+    if (std::is_constant_evaluated()) x = clamp(x, -0x1p17F * to.scale, 0x1p17F * to.scale);
+    return saturate<T>(nearest(x / to.scale) + to.zero_point);
+  }
+
+  static constexpr Index block = packed_parts<T> * lanes<float>;
+
+  WINDROW_INLINE void run_block(const float* in, T* out) const noexcept {
+    store_packed(
+        out, [&](Index at) __attribute__((always_inline)) {
+          const Floats steps = load_vector(in + at) / splat(to.scale);
+          return lane_nearest_in_range(lane_clamp(steps, splat(-0x1p17F), splat(0x1p17F))) +
+                 splat(to.zero_point);
+        });
+  }
+};
+
+template <QuantizedElement From, QuantizedElement To>
+struct Requantizer {
+  using In = From;
+  using Out = To;
+
+  Multiplier ratio;
+  std::int32_t in_zero;
+  std::int32_t out_zero;
+
+  constexpr To operator()(From x) const noexcept {
+    return saturate<To>(rescale_held(x - in_zero, ratio) + out_zero);
+  }
+};
+
+/// Between bytes it is quicker to look the answers up.
+template <typename From, typename To>
+constexpr auto make_requantizer(Quantization input, Quantization output) noexcept {
+  using Steps = Requantizer<From, To>;
+  using Op = std::conditional_t<sizeof(From) == 1 && sizeof(To) == 1, Lookup<From, To>, Steps>;
+  if (const Status status = check_quantizations<From, To>(input, output); !status)
+    return Result<Op>{status};
+  const Steps steps{split(min_of(double{input.scale} / double{output.scale}, largest_ratio)),
+                    input.zero_point, output.zero_point};
+  if constexpr (std::is_same_v<Op, Steps>)
+    return Result<Op>{steps};
+  else
+    return Result<Op>{Op::of(steps)};
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// Writes float `input` as `int8_t`, `uint8_t` or `int16_t`. NaN becomes the zero point.
+template <TensorLike Input, WritableTensor Output>
+Status quantize(const Input& input, Output&& output, Quantization quantization,
+                const Scheduler& scheduler = {}) {
+  static_assert(detail::AllOf<float, Input> && detail::QuantizedElement<ValueOf<Output>>,
+                "quantize takes float to int8_t, uint8_t or int16_t");
+  return detail::apply(detail::Quantizer<ValueOf<Output>>::make(quantization), scheduler, output,
+                       input);
+}
+
+/// Writes the numbers of `input` in another quantisation. Each tensor holds `int8_t`, `uint8_t` or
+/// `int16_t`.
+template <TensorLike Input, WritableTensor Output>
+Status requantize(const Input& input, Output&& output, Quantization input_quantization,
+                  Quantization output_quantization, const Scheduler& scheduler = {}) {
+  using From = ValueOf<Input>;
+  using To = ValueOf<Output>;
+  static_assert(detail::QuantizedElement<From> && detail::QuantizedElement<To>,
+                "requantize takes tensors of int8_t, uint8_t or int16_t");
+  return detail::apply(detail::make_requantizer<From, To>(input_quantization, output_quantization),
+                       scheduler, output, input);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

@@ -1,0 +1,61 @@
+/// \file
+/// The hyperbolic tangent, for float and int8, without the maths library.
+#pragma once
+
+#include <windrow/core/exponential.hpp>
+#include <windrow/kernels/curve.hpp>
+#include <windrow/simd/exp.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+/// `outer * tanh(inner * x)`, as Arm NN has it.
+struct TanhCurve {
+  float outer = 1;
+  float inner = 1;
+
+  [[nodiscard]] constexpr Status check() const noexcept {
+    WINDROW_TRY(check_factor(outer, Subject::Alpha));
+    return check_factor(inner, Subject::Beta);
+  }
+
+  // Near 0 the exponential form cancels to nothing, so both members switch to the series there.
+
+  [[nodiscard]] constexpr double real(double x) const noexcept {
+    x *= double{inner};
+    return double{outer} * (magnitude(x) < 0x1p-13 ? x : 1 - 2 / (exponential(2 * x) + 1));
+  }
+
+  [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {
+    x = x * splat(inner);
+    const Floats square = x * x;
+    Floats series = splat(-1382.0F / 155925);
+    const auto next_term = [&](float factor) {
+      series = multiply_add(series, square, splat(factor));
+    };
+    next_term(62.0F / 2835);
+    next_term(-17.0F / 315);
+    next_term(2.0F / 15);
+    next_term(-1.0F / 3);
+    next_term(1);
+    const Floats elsewhere = splat(1.0F) - splat(2.0F) / (lane_exp(x + x) + splat(1.0F));
+    return splat(outer) * lane_select(square < splat(0.16F), x * series, elsewhere);
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// Writes the hyperbolic tangent of `input`. The two quantisations are for int8.
+template <TensorLike Input, WritableTensor Output>
+Status tanh(const Input& input, Output&& output, Quantization input_quantization = {},
+            Quantization output_quantization = {}, const Scheduler& scheduler = {}) {
+  return detail::apply_curve(detail::TanhCurve{}, input, output, input_quantization,
+                             output_quantization, scheduler);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

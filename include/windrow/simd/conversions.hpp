@@ -1,0 +1,57 @@
+/// \file
+/// The two halves of quantising: rounding floats to integers, and packing those into a narrow type.
+#pragma once
+
+#include <windrow/simd/vector.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+/// `nearest` for lanes that are NaN or within +-2^30, in fewer steps than `lane_nearest`.
+WINDROW_INLINE Ints lane_nearest_in_range(Floats value) noexcept {
+#if defined(WINDROW_SIMD_NEON)
+  return vcvtaq_s32_f32(value);
+#elif defined(WINDROW_SIMD_HELIUM)
+  return {vcvtaq_s32_f32(value.data)};
+#else
+  // Adding a whole half would carry the float just below 0.5 up to 1.
+  const Ints almost_half = lane_bit_cast<std::int32_t>(splat(0x1.fffffep-2F));
+  const Ints sign = lane_bit_cast<std::int32_t>(value) & splat(lowest<std::int32_t>);
+  const Floats pushed = value + lane_bit_cast<float>(sign | almost_half);
+  // NOLINTNEXTLINE(misc-redundant-expression): false for NaN.
+  return lane_truncate(lane_select(value == value, pushed, splat(0.0F)));
+#endif
+}
+
+/// How many `Ints` `store_packed` takes. On wide back ends they fill one register of `T`.
+template <typename T>
+inline constexpr Index packed_parts = is_application_core ? 4 / sizeof(T) : 1;
+
+/// `store_narrowed` of `part(at)` to `to + at`, for each of the `packed_parts`.
+template <typename T>
+WINDROW_INLINE void store_packed(T* to, const auto& part) noexcept {
+  constexpr Index step = lanes<std::int32_t>;
+#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 <= 256
+  const auto halves = [&](Index i) __attribute__((always_inline)) {
+    return WINDROW_MM(packs_epi32)(part(i * step), part((i + 1) * step));
+  };
+  auto packed = halves(0);
+  if constexpr (std::is_unsigned_v<T>)
+    packed = WINDROW_MM(packus_epi16)(packed, halves(2));
+  else if constexpr (sizeof(T) == 1)
+    packed = WINDROW_MM(packs_epi16)(packed, halves(2));
+#if WINDROW_SIMD_X86 == 256
+  // Packing works within each half of the register.
+  packed = sizeof(T) == 1
+               ? _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+               : _mm256_permute4x64_epi64(packed, 0xD8);
+#endif
+  store_vector(to, Vector<T>{packed});
+#else
+#pragma GCC unroll 4
+  for (Index i = 0; i < packed_parts<T>; ++i) store_narrowed(to + i * step, part(i * step));
+#endif
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
