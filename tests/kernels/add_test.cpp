@@ -218,7 +218,7 @@ TEST_CASE("a scheduler gets the parts of a large sum, and none of a small one") 
   for (const Index size : {100, 300001}) {
     std::vector<float> values(static_cast<std::size_t>(size), 1);
     const TensorAccessor<float> x{values, Shape{size}};
-    REQUIRE(add(Scheduler{backwards, 3}, x, x, x).ok());
+    REQUIRE(add(x, x, x, Scheduler{backwards, 3}).ok());
     CHECK(parts == (size == 100 ? 0 : 3));
     CHECK(std::count(values.begin(), values.end(), 2.0F) == size);
   }

@@ -184,12 +184,17 @@ WINDROW_INLINE auto add(const A& a, const B& b, Out&& out, const Options& option
 /// The same, on as many of the scheduler's threads as are worth using.
 template <TensorLike A, TensorLike B, WritableTensor Out,
           detail::AnyAddOptions Options = AddOptions>
-Status add(const Scheduler& scheduler, const A& a, const B& b, Out&& out,
-           const Options& options = {}) {
+Status add(const A& a, const B& b, Out&& out, const Options& options, const Scheduler& scheduler) {
   AddKernel kernel;
   WINDROW_TRY(kernel.configure(a, b, out, options));
   kernel.run(scheduler);
   return {};
+}
+
+/// The same, with the default options.
+template <TensorLike A, TensorLike B, WritableTensor Out>
+Status add(const A& a, const B& b, Out&& out, const Scheduler& scheduler) {
+  return add(a, b, out, AddOptions{}, scheduler);
 }
 
 }  // namespace WINDROW_ISA
