@@ -17,7 +17,9 @@ struct RawBytes {
 /// step budget once for each weight, so the common sizes are single expressions.
 template <typename T>
 constexpr T load(const Byte* at) noexcept {
-  if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
+  if constexpr (std::is_empty_v<T>) {
+    return T{};
+  } else if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
     return static_cast<T>(*at);
   } else if (!std::is_constant_evaluated()) {
     RawBytes<sizeof(T)> raw;
@@ -46,6 +48,15 @@ constexpr void store(Byte* at, const T& value) noexcept {
     const auto raw = __builtin_bit_cast(RawBytes<sizeof(T)>, value);
     for (std::size_t i = 0; i < sizeof(T); ++i) at[i] = raw.bytes[i];
   }
+}
+
+/// The bytes of a value. An empty type, which is all padding, gives a zero.
+template <typename T>
+constexpr RawBytes<sizeof(T)> bytes_of(const T& value) noexcept {
+  if constexpr (std::is_empty_v<T>)
+    return {};
+  else
+    return __builtin_bit_cast(RawBytes<sizeof(T)>, value);
 }
 
 }  // namespace windrow::detail

@@ -36,6 +36,7 @@ enum class Error : std::uint8_t {
   Misaligned,
   Overlap,
   Unbound,
+  InArena,
   // Files.
   EmptyFile,
   GitLfsPointer,
@@ -50,7 +51,6 @@ enum class Error : std::uint8_t {
   WrittenTwice,
   NeverWritten,
   UnknownName,
-  ValueUnknown,
   // The operating system, from `host/` only.
   System,
 };
@@ -102,6 +102,11 @@ enum class Subject : std::uint8_t {
   OperatorCode,
   Connection,
   BindingId,
+  SourceSlot,
+  Conversion,
+  Observer,
+  TypeCode,
+  ExternalData,
   Sparsity,
   Compression,
   Variable,

@@ -37,6 +37,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::Misaligned: return "not aligned to its element; declare it with alignas(16)";
     case Error::Overlap: return "overlaps another buffer";
     case Error::Unbound: return "has no buffer";
+    case Error::InArena: return "lives in the arena; ask for its buffer instead of binding one";
     case Error::EmptyFile: return "the file is empty";
     case Error::GitLfsPointer: return "this is a Git LFS pointer, not a model; run `git lfs pull`";
     case Error::WebPage: return "this is an HTML page, not a model; download the raw file";
@@ -49,7 +50,6 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::WrittenTwice: return "is written, but is already a constant, an input or a result";
     case Error::NeverWritten: return "is read, but nothing writes it";
     case Error::UnknownName: return "none has that name";
-    case Error::ValueUnknown: return "shapes depend on input values; bind the inputs first";
     case Error::System: return "the operating system refused";
   }
   return "unknown error";
@@ -98,6 +98,11 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::OperatorCode: return "operator code index";
     case Subject::Connection: return "connection";
     case Subject::BindingId: return "binding id";
+    case Subject::SourceSlot: return "source layer or output slot";
+    case Subject::TypeCode: return "element type code";
+    case Subject::Conversion: return "the QUANTIZE or DEQUANTIZE operator that a conversion needs";
+    case Subject::Observer: return "the observer that the options need";
+    case Subject::ExternalData: return "data in another file";
     case Subject::Sparsity: return "sparse data";
     case Subject::Compression: return "compressed data";
     case Subject::Variable: return "variable state";
@@ -182,7 +187,9 @@ constexpr void write_values(const Status& status, Sentence<Sink>& out) {
   };
   if (status.has_expected) {
     const bool is_limit = error == Error::TooLarge || error == Error::OutOfRange;
-    out << (is_limit ? ": the limit is " : error == Error::TooSmall ? ": needs " : ": expected ");
+    out << (is_limit                   ? ": the limit is "
+            : error == Error::TooSmall ? ": needs at least "
+                                       : ": expected ");
     write(status.expected);
   }
   if (status.has_got) {

@@ -1,0 +1,45 @@
+/// \file
+/// Bytes that the caller lends to the library.
+#pragma once
+
+#include <span>
+#include <type_traits>
+#include <windrow/core/config.hpp>
+
+namespace windrow {
+
+namespace detail {
+
+/// An array, a span or a container of `unsigned char`, `char` or `std::byte`.
+template <typename Bytes>
+concept ByteRange = requires(Bytes& bytes) {
+  std::span{bytes};
+  requires sizeof(*std::span{bytes}.data()) == 1;
+};
+
+}  // namespace detail
+
+/// Writable bytes at any alignment, from an array, a span or a container of any byte type.
+class Memory {
+ public:
+  constexpr Memory() noexcept = default;
+  constexpr Memory(void* data, std::size_t size) noexcept : data_{data}, size_{size} {}
+
+  template <detail::ByteRange Bytes>
+  constexpr Memory(Bytes& bytes) noexcept  // NOLINT(*-explicit-*)
+      : Memory{std::span{bytes}.data(), std::span{bytes}.size()} {}
+
+  template <typename T, std::size_t extent>
+  requires(sizeof(T) ==
+           1) constexpr Memory(std::span<T, extent> bytes) noexcept  // NOLINT(*-explicit-*)
+      : Memory{bytes.data(), bytes.size()} {}
+
+  [[nodiscard]] Byte* data() const noexcept { return static_cast<Byte*>(data_); }
+  [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
+
+ private:
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+}  // namespace windrow

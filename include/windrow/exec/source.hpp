@@ -1,0 +1,44 @@
+/// \file
+/// What a model can be loaded from: a file's bytes, a `GraphBuilder` or a `Chain`.
+#pragma once
+
+#include <windrow/exec/memory.hpp>
+#include <windrow/formats/read_file.hpp>
+#include <windrow/graph/wiring.hpp>
+
+namespace windrow {
+
+/// The bytes of a .tflite, .circle or .armnn file; a `GraphBuilder`; or a `Chain`.
+template <typename Source>
+concept ModelSource = detail::ByteRange<const std::remove_reference_t<Source>> ||
+    requires(const Source& source, detail::GraphWriter& writer) {
+  source.write_to(writer);
+};
+
+namespace detail {
+
+template <ModelSource Source>
+constexpr void write_source(GraphWriter& writer, const Source& source) noexcept {
+  if constexpr (!ByteRange<const Source>) {
+    source.write_to(writer);
+  } else if constexpr (std::is_convertible_v<const Source&, std::span<const Byte>>) {
+    read_file(writer, source);
+  } else {
+    const std::span bytes{source};
+    read_file(writer, {reinterpret_cast<const Byte*>(bytes.data()), bytes.size()});
+  }
+}
+
+/// Counts the rows of a graph whose tables have no room; or fills, checks and orders one whose
+/// tables have the room that was counted.
+template <ModelSource Source>
+WINDROW_NOINLINE constexpr Status read_graph(const Source& source, const OperatorSet& operators,
+                                             Graph& graph, bool counting) noexcept {
+  GraphWriter writer{graph, operators, counting};
+  write_source(writer, source);
+  const Status status = writer.finish();
+  return counting || !status ? status : Wiring{graph}.run();
+}
+
+}  // namespace detail
+}  // namespace windrow

@@ -1,0 +1,175 @@
+/// \file
+/// A model that the C++ compiler reads, checks and plans. There is no generator, no interpreter
+/// and no set-up: what remains in the program is the weights and the calls of the kernels.
+#pragma once
+
+#include <windrow/exec/bindings.hpp>
+#include <windrow/exec/static/diagnostics.hpp>
+#include <windrow/exec/static/steps.hpp>
+#include <windrow/ops/all.hpp>
+#include <windrow/tensor/accessor.hpp>
+
+namespace windrow {
+
+/// How a `StaticModel` is planned.
+struct StaticOptions {
+  /// As in `PlanOptions`. The repacked weights replace the others, so it costs little flash.
+  bool repack_weights = true;
+  /// As in `PlanOptions`. Use `input<i>()`, `output<i>()` and a call with no arguments.
+  bool io_in_arena = false;
+};
+
+namespace detail {
+
+template <Index bytes>
+struct StaticArena {
+  alignas(tensor_alignment) Byte storage[static_cast<std::size_t>(bytes)];
+
+  Byte* data() noexcept { return storage; }
+};
+
+template <>
+struct StaticArena<0> {
+  static Byte* data() noexcept { return nullptr; }
+};
+
+/// Port `index` of a compiled plan, counting the inputs and then the outputs.
+template <typename Input, Index index>
+struct StaticPort {
+  static constexpr const Plan& plan = compiled_plan<Input>.plan;
+  static constexpr bool is_input = index < plan.inputs.size;
+  static constexpr Value value =
+      is_input ? plan.inputs[index] : plan.outputs[index - plan.inputs.size];
+
+  template <Index... axis>
+  static Extents<value.extent(axis)...> extents(std::integer_sequence<Index, axis...>);
+
+  using Element = ElementOf<value.type>;
+  using Shaped = decltype(extents(std::make_integer_sequence<Index, value.rank()>{}));
+  using Writable = TensorAccessor<Element, Shaped>;
+  using Accessor = TensorAccessor<std::conditional_t<is_input, const Element, Element>, Shaped>;
+
+  template <typename A>
+  static consteval bool takes() noexcept {
+    if constexpr (TensorLike<A>) {
+      if constexpr (StaticLayout<LayoutOf<A>> && windrow::Element<ValueOf<A>>)
+        return data_type_of<ValueOf<A>> == value.type &&
+               (is_input || WritableTensor<A>)&&is_dense(LayoutOf<A>{}) &&
+               same_but_for_unit_axes(LayoutOf<A>{}.shape(), value.shape());
+      return false;
+    } else if constexpr (Sized<A>) {
+      return std::is_constructible_v<Accessor, A> && static_size_of<A> == value.size();
+    } else {
+      return false;
+    }
+  }
+
+  template <typename A>
+  static const void* data_of(std::remove_reference_t<A>& argument) noexcept {
+    if constexpr (!takes<A>())
+      return WrongArgument<Argument<index>, Accessor, A>::data;
+    else if constexpr (TensorLike<A>)
+      return argument.data();
+    else
+      return Accessor{argument}.data();
+  }
+};
+
+inline namespace WINDROW_ISA {
+
+template <const auto& model, StaticOptions chosen, typename... Custom>
+struct StaticInput {
+  static constexpr const auto& source = model;
+  static constexpr const OperatorSet& operators = all_operators<Custom...>;
+  static constexpr PlanOptions options{.repack_weights = chosen.repack_weights,
+                                       .io_in_arena = chosen.io_in_arena};
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+
+inline namespace WINDROW_ISA {
+
+/// `source` is a `constexpr` array of a file's bytes (see `windrow embed`), `GraphBuilder` or
+/// `Chain`. A model that `load_model` would refuse does not compile. The object is the arena and
+/// nothing else; it needs no initialising. Use one object for each thread.
+///
+///     windrow::StaticModel<kws_tflite> kws;
+///     kws(features, scores);
+template <const auto& source, StaticOptions options = StaticOptions{}, typename... Custom>
+class StaticModel {
+  using Compiled = detail::StaticInput<source, options, Custom...>;
+  static_assert(sizeof(typename decltype(detail::verdict<Compiled>())::type) > 0);
+  static constexpr const detail::Plan& plan = detail::compiled_plan<Compiled>.plan;
+
+  template <Index index>
+  using Port = detail::StaticPort<Compiled, index>;
+
+ public:
+  static constexpr Index input_count = plan.inputs.size;
+  static constexpr Index output_count = plan.outputs.size;
+  /// Intermediate tensors and scratch; with `io_in_arena`, the inputs and outputs too.
+  static constexpr auto arena_bytes = static_cast<std::size_t>(plan.arena_bytes);
+
+  /// \name Type, shape and quantisation
+  ///@{
+  template <Index i = 0>
+  requires(i >= 0 &&
+           i < input_count) static constexpr TensorInfo input_info = Port<i>::value.info();
+  template <Index i = 0>
+  requires(i >= 0 && i < output_count) static constexpr TensorInfo output_info =
+      Port<input_count + i>::value.info();
+  ///@}
+
+  /// \name Statically shaped accessors, to wrap a pointer in
+  ///@{
+  template <Index i = 0>
+  requires(i >= 0 && i < input_count) using Input = typename Port<i>::Accessor;
+  template <Index i = 0>
+  requires(i >= 0 && i < output_count) using Output = typename Port<input_count + i>::Accessor;
+  ///@}
+
+  /// Runs the model on its inputs and then its outputs: tensors, accessors or arrays of the right
+  /// element type and static shape, but for axes of extent 1. An output may overlap no other.
+  template <typename... Arguments>
+  void operator()(Arguments&&... arguments) noexcept {
+    constexpr Index wanted = options.io_in_arena ? 0 : input_count + output_count;
+    static_assert(sizeof...(Arguments) == wanted || !detail::compiled_plan<Compiled>.status.ok(),
+                  "give the model's inputs and then its outputs; with io_in_arena, nothing");
+    if constexpr (sizeof...(Arguments) == wanted)
+      run<Arguments...>(std::make_integer_sequence<Index, wanted>{}, arguments...);
+  }
+
+  /// With `io_in_arena`: where to write an input, before every run.
+  template <Index i = 0>
+  requires(options.io_in_arena&& i >= 0 && i < input_count) auto input() noexcept {
+    return in_arena<i>();
+  }
+
+  /// With `io_in_arena`: where an output is, until the next input is written.
+  template <Index i = 0>
+  requires(options.io_in_arena&& i >= 0 && i < output_count) auto output() noexcept {
+    return in_arena<input_count + i>();
+  }
+
+ private:
+  template <Index index>
+  auto in_arena() noexcept {
+    constexpr Index where = plan.buffers[Port<index>::value.place.buffer].where;
+    return typename Port<index>::Writable{
+        reinterpret_cast<typename Port<index>::Element*>(arena_.data() + where)};
+  }
+
+  template <typename... Arguments, Index... index>
+  WINDROW_INLINE void run(std::integer_sequence<Index, index...> /*ports*/,
+                          std::remove_reference_t<Arguments>&... arguments) noexcept {
+    const void* const ports[]{Port<index>::template data_of<Arguments>(arguments)..., nullptr};
+    detail::StaticSteps<Compiled>{arena_.data(), ports}.run(
+        std::make_integer_sequence<Index, plan.steps.size>{});
+  }
+
+  [[no_unique_address]] detail::StaticArena<plan.arena_bytes> arena_;
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

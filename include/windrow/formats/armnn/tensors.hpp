@@ -1,0 +1,65 @@
+/// \file
+/// Reads the tensor descriptions and the constants of an .armnn file.
+#pragma once
+
+#include <windrow/formats/armnn/schema.hpp>
+#include <windrow/formats/node_reader.hpp>
+
+namespace windrow::detail::armnn {
+
+constexpr DataType read_type(GraphWriter& writer, std::uint8_t code) noexcept {
+  using enum DataType;
+  constexpr DataType by_code[]{Float16, Float32, UInt8, Int32, Bool, Int16,
+                               UInt8,   Int16,   Int8,  Int8,  Int64};
+  if (code < sizeof by_code) return by_code[code];
+  writer.fail(Error::Unsupported, Subject::TypeCode).given(code);
+  return Float32;
+}
+
+constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name) noexcept {
+  GraphTensor tensor{.info = {read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
+                              read_shape(table.vector<std::int32_t>(tensor_info::dimensions))},
+                     .name = name,
+                     .never_scalar = true};
+  Shape& shape = tensor.info.shape;
+  if (shape.rank() == 0) shape.push_back(1);
+  tensor.shape_is_binding = table.get<std::uint32_t>(tensor_info::dimensionality, 1) != 0;
+  const auto specified = table.vector<Byte>(tensor_info::specificity);
+  for (Index axis = 0; axis < specified.size() && axis < shape.rank(); ++axis)
+    if (specified[axis] == 0) {
+      shape[axis] = 1;
+      tensor.shape_is_binding = false;
+    }
+
+  if (!can_be_quantized(tensor.info.type)) return tensor;
+  const auto scales = table.vector<float>(tensor_info::scales);
+  if (scales.size() > 1)
+    writer.attach_scales(tensor, scales.bytes(), table.get<std::int32_t>(tensor_info::scales_axis));
+  else if (scales.size() == 1)
+    tensor.info.quantization.scale = scales[0];
+  else
+    tensor.info.quantization = {table.get<float>(tensor_info::scale, 1),
+                                table.get<std::int32_t>(tensor_info::offset)};
+  return tensor;
+}
+
+/// The payload's tag gives only the width of an element: floats travel as int32.
+constexpr std::span<const Byte> read_payload(fb::Table constant) noexcept {
+  const fb::Table payload = constant.table(const_tensor::payload);
+  switch (constant.get<std::uint8_t>(const_tensor::payload_tag)) {
+    case 1: return payload.vector<Byte>(0).bytes();
+    case 2: return payload.vector<std::int16_t>(0).bytes();
+    case 3: return payload.vector<std::int32_t>(0).bytes();
+    case 4: return payload.vector<std::int64_t>(0).bytes();
+    default: return {};
+  }
+}
+
+constexpr std::int32_t add_constant(GraphWriter& writer, fb::Table constant, Name name,
+                                    const Byte* file) noexcept {
+  GraphTensor tensor = read_tensor(writer, constant.table(const_tensor::info), name);
+  writer.attach_data(tensor, read_payload(constant), file);
+  return writer.add_tensor(tensor);
+}
+
+}  // namespace windrow::detail::armnn

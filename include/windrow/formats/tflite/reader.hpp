@@ -1,0 +1,181 @@
+/// \file
+/// Reads subgraph 0 of a .tflite file, or of its fork .circle, into a graph.
+#pragma once
+
+#include <windrow/formats/lookup.hpp>
+#include <windrow/formats/node_reader.hpp>
+#include <windrow/formats/tflite/schema.hpp>
+
+namespace windrow::detail::tflite {
+
+class Reader {
+ public:
+  constexpr Reader(GraphWriter& writer, std::span<const Byte> file, fb::Table root,
+                   Format format) noexcept
+      : writer_{writer}, file_{file}, model_{root}, format_{format} {}
+
+  constexpr void read() noexcept {
+    const auto subgraphs = model_.vector<fb::Table>(model::subgraphs);
+    const auto stored_version = model_.get<std::uint32_t>(model::version);
+    if (format_ == Format::Tflite && stored_version != 3)
+      writer_.fail(Error::Unsupported, Subject::Version).expecting(3, stored_version);
+    if (subgraphs.empty()) writer_.fail(Error::Missing, Subject::Subgraph);
+    if (!writer_.ok()) return;
+    graph_ = subgraphs[0];
+    if (format_ == Format::Circle && graph_.get<std::uint8_t>(subgraph::circle_data_format) != 0)
+      writer_.fail(Error::Unsupported, Subject::DataLayout);
+
+    const auto tensors = graph_.vector<fb::Table>(subgraph::tensors);
+    tensor_count_ = tensors.size();
+    const auto nodes = graph_.vector<fb::Table>(subgraph::operators);
+    for (Index i = 0; i < nodes.size() && writer_.ok(); ++i) read_node(nodes[i], i);
+    if (writer_.has_unsupported()) return;
+    for (Index i = 0; i < tensors.size() && writer_.ok(); ++i) read_tensor(tensors[i]);
+    read_ports(writer_.graph().inputs, subgraph::inputs, signature::inputs);
+    read_ports(writer_.graph().outputs, subgraph::outputs, signature::outputs);
+  }
+
+ private:
+  /// The graph's index for a tensor of this file, which need not be the graph's first.
+  constexpr std::int32_t tensor_at(std::int32_t index) noexcept {
+    if (index >= 0 && index < tensor_count_) return first_tensor_ + index;
+    if (index != none)
+      writer_.fail(Error::OutOfRange, Subject::Tensor).expecting(tensor_count_ - 1, index);
+    return none;
+  }
+
+  /// The table at `index` of one of the model's lists; absent, and refused, if there is none.
+  constexpr fb::Table entry(int list, std::uint32_t index, Subject subject) noexcept {
+    const auto tables = model_.vector<fb::Table>(list);
+    if (index < static_cast<std::uint32_t>(tables.size())) return tables[static_cast<Index>(index)];
+    writer_.fail(Error::OutOfRange, subject).expecting(tables.size() - 1, index);
+    return {};
+  }
+
+  [[nodiscard]] constexpr OperatorId read_id(fb::Table code) const noexcept {
+    const std::int32_t narrow = code.get<std::int8_t>(operator_code::narrow_code);
+    const auto wide = code.get<std::int32_t>(operator_code::wide_code);
+    // Circle's own operators are negative, and old files have only the narrow field.
+    OperatorId id{format_, format_ == Format::Circle && narrow < 0 ? narrow : max_of(narrow, wide)};
+    if (Builtin{id.code} == Builtin::Custom)
+      id.custom_name = code.string(operator_code::custom_code);
+    return id;
+  }
+
+  constexpr void read_node(fb::Table table, Index number) noexcept {
+    const OperatorId id =
+        read_id(entry(model::operator_codes, table.get<std::uint32_t>(node::opcode_index),
+                      Subject::OperatorCode));
+    if (writer_.ok() && writer_.begin_node(id, number)) {
+      const auto inputs = table.vector<std::int32_t>(node::inputs);
+      const auto outputs = table.vector<std::int32_t>(node::outputs);
+      for (Index i = 0; i < inputs.size(); ++i) writer_.add_input(tensor_at(inputs[i]));
+      for (Index i = 0; i < outputs.size(); ++i) writer_.add_output(tensor_at(outputs[i]));
+      parse_node(writer_, id, table);
+    }
+    if (!writer_.ok()) writer_.refusal().in_node(number);
+  }
+
+  constexpr DataType read_type(std::int8_t code) noexcept {
+    switch (code) {
+      case 0: return DataType::Float32;
+      case 1: return DataType::Float16;
+      case 2: return DataType::Int32;
+      case 3: return DataType::UInt8;
+      case 4: return DataType::Int64;
+      case 6: return DataType::Bool;
+      case 7: return DataType::Int16;
+      case 9: return DataType::Int8;
+      default: writer_.fail(Error::Unsupported, Subject::TypeCode).given(code);
+    }
+    return DataType::Float32;
+  }
+
+  constexpr void read_tensor(fb::Table table) noexcept {
+    const Index index = writer_.graph().tensors.size;
+    GraphTensor result{.info = {read_type(table.get<std::int8_t>(tensor::type)),
+                                read_shape(table.vector<std::int32_t>(tensor::shape))},
+                       .name = table.string(tensor::name)};
+    if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
+    if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
+    if (format_ == Format::Circle && table.get<std::uint8_t>(tensor::circle_compression) != 0)
+      writer_.fail(Error::Unsupported, Subject::Compression);
+    if (format_ == Format::Tflite && table.get<std::uint32_t>(tensor::tflite_external_buffer) != 0)
+      writer_.fail(Error::Unsupported, Subject::ExternalData);
+    if (can_be_quantized(result.info.type))
+      read_quantization(table.table(tensor::quantization), result);
+    if (const auto data = read_data(table.get<std::uint32_t>(tensor::buffer)); !data.empty())
+      writer_.attach_data(result, data, file_.data());
+    writer_.add_tensor(result);
+    if (!writer_.ok()) writer_.refusal().in_tensor(index);
+  }
+
+  constexpr void read_quantization(fb::Table table, GraphTensor& result) noexcept {
+    const auto scales = table.vector<float>(quantization::scale);
+    const auto zero_points = table.vector<std::int64_t>(quantization::zero_point);
+    if (table.get<std::uint8_t>(quantization::details_type) != 0)
+      writer_.fail(Error::Unsupported, Subject::Scale);
+    if (scales.size() == 1) {
+      const std::int64_t zero_point = zero_points.empty() ? 0 : zero_points[0];
+      result.info.quantization = {scales[0], static_cast<std::int32_t>(zero_point)};
+      if (result.info.quantization.zero_point != zero_point)
+        writer_.fail(Error::OutOfRange, Subject::ZeroPoint).given(zero_point);
+    } else if (!scales.empty()) {
+      writer_.attach_scales(result, scales.bytes(),
+                            table.get<std::int32_t>(quantization::dimension));
+      const Byte* const bytes = zero_points.bytes().data();
+      Byte any = 0;
+      for (Index i = 8 * min_of(zero_points.size(), scales.size()); i-- > 0;) any |= bytes[i];
+      if (any != 0) writer_.fail(Error::Unsupported, Subject::ZeroPoint);
+    }
+  }
+
+  constexpr std::span<const Byte> read_data(std::uint32_t index) noexcept {
+    if (index == 0 && model_.vector<fb::Table>(model::buffers).empty()) return {};
+    const fb::Table table = entry(model::buffers, index, Subject::Buffer);
+    const auto offset = table.get<std::uint64_t>(buffer::offset);
+    if (offset <= 1) return table.vector<Byte>(buffer::data).bytes();
+    const auto size = table.get<std::uint64_t>(buffer::size);
+    if (offset <= file_.size() && size <= file_.size() - offset)
+      return file_.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(size));
+    writer_.fail(Error::Damaged, Subject::Constant);
+    return {};
+  }
+
+  /// The names that the first signature of subgraph 0 gives to its inputs or to its outputs.
+  [[nodiscard]] constexpr fb::Vector<fb::Table> signature_names(int slot) const noexcept {
+    const auto signatures = model_.vector<fb::Table>(model::signatures);
+    for (Index i = 0; i < signatures.size(); ++i)
+      if (signatures[i].get<std::uint32_t>(signature::subgraph_index) == 0)
+        return signatures[i].vector<fb::Table>(slot);
+    return {};
+  }
+
+  constexpr void read_ports(Table<Port>& ports, int slot, int signature_slot) noexcept {
+    const auto names = signature_names(signature_slot);
+    Lookup name_of_tensor{writer_.graph().lookup};
+    for (Index i = 0; i < names.size(); ++i)
+      name_of_tensor.add(names[i].get<std::uint32_t>(tensor_map::tensor_index), i);
+    name_of_tensor.sort();
+
+    const auto indices = graph_.vector<std::int32_t>(slot);
+    for (Index i = 0; i < indices.size() && writer_.ok(); ++i) {
+      Port port{tensor_at(indices[i])};
+      if (port.tensor != none && !writer_.counting())
+        port.name = writer_.graph().tensors[port.tensor].name;
+      if (const std::int32_t found = name_of_tensor.find(indices[i]); found != none)
+        port.signature_name = names[found].string(tensor_map::name);
+      writer_.add_port(ports, port);
+    }
+  }
+
+  GraphWriter& writer_;
+  std::span<const Byte> file_;
+  fb::Table model_;
+  Format format_;
+  fb::Table graph_;
+  std::int32_t first_tensor_ = static_cast<std::int32_t>(writer_.graph().tensors.size);
+  Index tensor_count_ = 0;
+};
+
+}  // namespace windrow::detail::tflite

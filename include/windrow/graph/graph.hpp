@@ -1,0 +1,107 @@
+/// \file
+/// A model as its file describes it, in one form for every format. It views the file's bytes.
+#pragma once
+
+#include <windrow/graph/operator.hpp>
+#include <windrow/graph/table.hpp>
+#include <windrow/graph/tensor_info.hpp>
+
+namespace windrow {
+
+/// \name Limits
+/// A model past one of these is refused before any memory is set aside for it.
+///@{
+inline constexpr Index max_nodes = 1'000'000;
+inline constexpr Index max_tensors = 4'000'000;
+inline constexpr Index max_operands = 8'000'000;         ///< Over all nodes, inputs and outputs.
+inline constexpr Index max_channel_scales = 16'000'000;  ///< Over all tensors.
+///@}
+
+namespace detail {
+
+/// Stands for no tensor, node, buffer or step.
+inline constexpr std::int32_t none = -1;
+
+/// A scale for each index along one axis.
+struct ChannelScales {
+  const Byte* data = nullptr;  ///< Floats, at any alignment.
+  std::int32_t count = 0;      ///< 0 for a tensor that has one scale or none.
+  std::int32_t axis = 0;
+};
+
+enum class Origin : std::uint8_t { None, Constant, Input, Node };
+
+struct GraphTensor {
+  TensorInfo info{};  ///< For a node's result, the shape is only what the file declares.
+  Name name{};
+  ChannelScales channels{};
+  const Byte* data = nullptr;  ///< Of a constant.
+  Origin origin = Origin::None;
+  bool misaligned = false;        ///< The data is off its element's alignment within the file.
+  bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
+  bool never_scalar = false;      ///< Arm NN gives a scalar result the shape [1].
+  std::int32_t producer = none;
+  std::int32_t readers = 0;  ///< Operands and model outputs that name it.
+};
+
+struct Node {
+  const Operator* op = nullptr;
+  Name name{};
+  std::int32_t number = 0;      ///< Its position in the file, for messages.
+  std::int32_t first_edge = 0;  ///< Its inputs, and then its outputs, in `Graph::edges`.
+  std::int32_t inputs = 0;
+  std::int32_t outputs = 0;
+  Index descriptor = 0;  ///< Offset in `Graph::descriptors`.
+  // The state of the depth-first search that orders nodes, kept here so that it needs no stack.
+  std::int32_t next_input = none;
+  std::int32_t consumer = none;
+};
+
+/// An input or an output of the model.
+struct Port {
+  std::int32_t tensor = none;
+  Name name{};
+  Name signature_name{};
+};
+
+/// A row of the table that formats sort and search while they resolve references.
+struct Keyed {
+  std::int64_t key;
+  std::int32_t value;
+};
+
+struct Graph {
+  Format format = Format::Tflite;
+  Table<GraphTensor> tensors;
+  Table<Node> nodes;
+  Table<std::int32_t> edges;  ///< Tensor indices; `none` for an absent operand.
+  Table<Byte> descriptors;
+  Table<Port> inputs;
+  Table<Port> outputs;
+  Table<std::int32_t> order;  ///< Node indices, each after its producers.
+  Table<Keyed> lookup;
+  Table<OperatorId> unsupported;
+
+  [[nodiscard]] constexpr std::span<std::int32_t> inputs_of(const Node& node) const noexcept {
+    return {edges.data + node.first_edge, static_cast<std::size_t>(node.inputs)};
+  }
+
+  [[nodiscard]] constexpr std::span<std::int32_t> outputs_of(const Node& node) const noexcept {
+    return {edges.data + node.first_edge + node.inputs, static_cast<std::size_t>(node.outputs)};
+  }
+
+  constexpr void for_each_table(const auto& visit) {
+    visit(tensors), visit(nodes), visit(edges), visit(descriptors), visit(inputs), visit(outputs);
+    visit(order), visit(lookup), visit(unsupported);
+  }
+};
+
+/// Says in `status` which node it is about.
+constexpr Status& blame(Status& status, const Node& node) noexcept {
+  status.operator_name = node.op->signature->name;
+  status.node_name = node.name;
+  return status.in_node(node.number);
+}
+
+}  // namespace detail
+}  // namespace windrow

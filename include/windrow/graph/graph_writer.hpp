@@ -1,0 +1,168 @@
+/// \file
+/// How a format, a builder or a chain of models fills a `Graph`.
+#pragma once
+
+#include <windrow/core/fixed_point.hpp>
+#include <windrow/graph/graph.hpp>
+
+namespace windrow::detail {
+
+/// Every source of a graph runs twice through a writer: once to count, once to fill. The first
+/// refusal sticks, so a source can go on and ask `ok()` where it matters.
+class GraphWriter {
+ public:
+  constexpr GraphWriter(Graph& graph, const OperatorSet& operators, bool counting) noexcept
+      : graph_{graph}, operators_{operators}, counting_{counting} {}
+
+  [[nodiscard]] constexpr Graph& graph() const noexcept { return graph_; }
+  /// While counting, no table can be read back.
+  [[nodiscard]] constexpr bool counting() const noexcept { return counting_; }
+  [[nodiscard]] constexpr bool ok() const noexcept { return status_.ok(); }
+  [[nodiscard]] constexpr const Status& status() const noexcept { return status_; }
+  /// For adding to the refusal where it happened.
+  constexpr Status& refusal() noexcept { return status_; }
+
+  /// Gives the new refusal, for its particulars. If there was one already, they go nowhere.
+  constexpr Status& fail(Error error, Subject subject = Subject::None) noexcept {
+    return (ok() ? status_ : ignored_) = Status{error, subject};
+  }
+
+  constexpr Status& fail(const Status& status) noexcept {
+    return (ok() ? status_ : ignored_) = status;
+  }
+
+  /// Damage explains whatever else went wrong, so it replaces it.
+  constexpr void fail_as_damaged(Error error) noexcept { status_ = Status{error}; }
+
+  constexpr void check_limit(Subject subject, Index count, Index limit) noexcept {
+    if (count > limit) fail(Error::TooLarge, subject).expecting(limit, count);
+  }
+
+  /// Starts a node, whose inputs and then outputs follow. If its operator is not in the set, that
+  /// is noted and there is no node.
+  constexpr bool begin_node(const OperatorId& id, Index number, Name name = {}) noexcept {
+    const std::int32_t found = operators_.find(id);
+    if (found == none)
+      note_unsupported(id, number);
+    else
+      begin_node(operators_.records[static_cast<std::size_t>(found)], number, name);
+    return found != none;
+  }
+
+  constexpr void begin_node(const Operator& op, Index number, Name name = {}) noexcept {
+    node_ = {.op = &op,
+             .name = name,
+             .number = static_cast<std::int32_t>(number),
+             .first_edge = static_cast<std::int32_t>(graph_.edges.size)};
+  }
+
+  /// The node that was begun.
+  [[nodiscard]] constexpr const Node& node() const noexcept { return node_; }
+
+  constexpr void add_input(std::int32_t tensor) noexcept { add_edge(tensor, node_.inputs); }
+  constexpr void add_output(std::int32_t tensor) noexcept { add_edge(tensor, node_.outputs); }
+
+  /// Makes room for the node's descriptor. Null while counting.
+  constexpr Byte* add_descriptor(Index bytes) noexcept {
+    node_.descriptor = graph_.descriptors.claim(bytes);
+    return counting_ ? nullptr : graph_.descriptors.data + node_.descriptor;
+  }
+
+  constexpr void end_node() noexcept {
+    graph_.order.push(graph_.nodes.push(node_));
+    check_limit(Subject::Node, graph_.nodes.size, max_nodes);
+  }
+
+  /// Checks the tensor's shape and its scale. Gives its index.
+  constexpr std::int32_t add_tensor(const GraphTensor& tensor) noexcept {
+    const std::int32_t index = graph_.tensors.push(tensor);
+    check_limit(Subject::Tensor, graph_.tensors.size, max_tensors);
+    const TensorInfo& info = tensor.info;
+    if (const Status status = info.shape.check(size_of(info.type)); !status)
+      fail(status).in_tensor(index);
+    if (info.quantization.is_quantized() && !is_usable_scale(info.quantization.scale))
+      fail(Error::BadScale).in_tensor(index);
+    return index;
+  }
+
+  /// Makes `tensor` a constant, if `data` is enough for it. `file` is where the file starts.
+  constexpr void attach_data(GraphTensor& tensor, std::span<const Byte> data,
+                             const Byte* file) noexcept {
+    const Index element_bytes = size_of(tensor.info.type);
+    if (!tensor.info.shape.check(element_bytes)) return;  // `add_tensor` will say so.
+    if (data.size() < tensor.info.bytes())
+      fail(Error::TooSmall, Subject::Constant)
+          .in_tensor(graph_.tensors.size)
+          .expecting(tensor.info.bytes(), data.size());
+    tensor.origin = Origin::Constant;
+    tensor.data = data.data();
+    tensor.misaligned = !data.empty() && ((data.data() - file) & (element_bytes - 1)) != 0;
+  }
+
+  /// Gives `tensor` a scale for each index along `axis`. Their values are checked where they are
+  /// used. A file can point many tensors at one long list, hence the limit on the total.
+  constexpr void attach_scales(GraphTensor& tensor, std::span<const Byte> floats,
+                               std::int32_t axis) noexcept {
+    const Shape& shape = tensor.info.shape;
+    const auto count = static_cast<std::int32_t>(floats.size() / 4);
+    tensor.channels = {floats.data(), count, axis};
+    scales_ = min_of(scales_ + count, max_channel_scales + 1);
+    check_limit(Subject::PerChannelScales, scales_, max_channel_scales);
+    if (axis < 0 || axis >= shape.rank())
+      fail(Error::OutOfRange, Subject::PerChannelScales).in_tensor(graph_.tensors.size).given(axis);
+    else if (shape[axis] != count)
+      fail(Error::CountMismatch, Subject::PerChannelScales)
+          .in_tensor(graph_.tensors.size)
+          .expecting(shape[axis], count);
+  }
+
+  constexpr void add_port(Table<Port>& ports, const Port& port) noexcept {
+    ports.push(port);
+    check_limit(Subject::Connection, ports.size, max_operands);
+  }
+
+  /// Whether an operator was not in the set. A source stops after its nodes if so, since the list
+  /// of such operators is worth more to the user than the odd tensors that they use.
+  [[nodiscard]] constexpr bool has_unsupported() const noexcept {
+    return first_unsupported_ != none;
+  }
+
+  /// The verdict on everything that was written.
+  constexpr Status finish() noexcept {
+    if (ok() && has_unsupported() && !counting_)
+      fail(Error::UnsupportedOperator).in_node(first_unsupported_).unsupported = {
+          graph_.unsupported.data, static_cast<std::size_t>(graph_.unsupported.size)};
+    return status_;
+  }
+
+ private:
+  static constexpr Index max_listed = 256;
+
+  constexpr void add_edge(std::int32_t tensor, std::int32_t& count) noexcept {
+    graph_.edges.push(tensor);
+    ++count;
+    check_limit(Subject::Connection, graph_.edges.size, max_operands);
+  }
+
+  constexpr void note_unsupported(OperatorId id, Index number) noexcept {
+    if (!has_unsupported()) first_unsupported_ = static_cast<std::int32_t>(number);
+    check_limit(Subject::Node, number, max_nodes);
+    id.custom_name.size = min_of<std::size_t>(id.custom_name.size, 128);  // Bounds the comparisons.
+    if (graph_.unsupported.size == max_listed) return;
+    if (!counting_)
+      for (const OperatorId& listed : graph_.unsupported)
+        if (listed == id) return;
+    graph_.unsupported.push(id);
+  }
+
+  Graph& graph_;
+  const OperatorSet& operators_;
+  bool counting_;
+  std::int32_t first_unsupported_ = none;
+  Index scales_ = 0;
+  Node node_;
+  Status status_;
+  Status ignored_;
+};
+
+}  // namespace windrow::detail

@@ -1,0 +1,167 @@
+/// \file
+/// Gives every intermediate tensor and every step's scratch a place in one arena.
+#pragma once
+
+#include <windrow/graph/passes.hpp>
+
+namespace windrow::detail {
+
+/// Places buffers in the order of their birth, in an arena that starts out as large as the most
+/// bytes that are ever live at once. Each goes against the neighbour that will live longest, and
+/// the arena's ends live for ever. So a chain of layers alternates between the two ends and meets
+/// that bound, which placing by size does not. The time is linear.
+class MemoryPlanner {
+ public:
+  constexpr MemoryPlanner(Plan& plan, PlanOptions options) noexcept
+      : plan_{plan}, buffers_{plan.buffers.data}, options_{options} {}
+
+  constexpr Status run() noexcept {
+    find_lifetimes(plan_);
+    if (options_.io_in_arena) adopt_ports();
+    for (std::int32_t now = 0; now < plan_.steps.size; now += plan_.steps[now].group) {
+      add_scratch(now);
+      if (options_.optimize) work_in_place(now);
+    }
+    if (!find_live_bound()) return Status{Error::TooLarge, Subject::Memory};
+    if (options_.io_in_arena)
+      for (const Value& input : plan_.inputs) place(input.place.buffer, none);
+    for (std::int32_t index = 0, now = 0; index < plan_.steps.size; ++index) {
+      if (index == now + plan_.steps[now].group) now = index;
+      place(plan_.steps[index].output.buffer, now);
+      if (plan_.steps[index].work.scratch_bytes > 0) place(plan_.steps[index].scratch, now);
+    }
+    return {};
+  }
+
+ private:
+  static constexpr std::int32_t forever = highest<std::int32_t>;
+  /// How many live buffers are searched for a gap. It keeps very wide graphs linear.
+  static constexpr Index search_limit = 256;
+
+  static constexpr Index footprint(const Buffer& buffer) noexcept {
+    return round_up(buffer.bytes, tensor_alignment);
+  }
+
+  constexpr void adopt_ports() noexcept {
+    for (Buffer& buffer : plan_.buffers) {
+      if (buffer.space == Space::Output && buffer.used) buffer.last = forever;
+      if (buffer.space != Space::Input && buffer.space != Space::Output) continue;
+      buffer.space = Space::Arena;
+      buffer.where = 0;
+    }
+    for (const Value& input : plan_.inputs) buffers_[input.place.buffer].used = true;
+  }
+
+  constexpr void add_scratch(std::int32_t now) noexcept {
+    const Step& step = plan_.steps[now];
+    if (step.work.scratch_bytes == 0) return;
+    Buffer& scratch = buffers_[step.scratch];
+    scratch = {.used = true, .bytes = step.work.scratch_bytes, .first = now, .last = now};
+    plan_.scratch_bytes = max_of(plan_.scratch_bytes, footprint(scratch));
+  }
+
+  /// Whether step `writer` of the group at `now` may overwrite `candidate`, element by element.
+  [[nodiscard]] constexpr bool can_overwrite(std::int32_t candidate, std::int32_t writer,
+                                             std::int32_t now) const noexcept {
+    const Buffer& buffer = buffers_[candidate];
+    const Buffer& output = buffers_[plan_.steps[writer].output.buffer];
+    if (buffer.space != Space::Arena || buffer.first == now || buffer.bytes != output.bytes ||
+        buffer.element_bytes != output.element_bytes ||
+        buffers_[buffer.host == none ? candidate : buffer.host].last != now)
+      return false;
+    for (std::int32_t index = now; index < now + plan_.steps[now].group; ++index)
+      for (const Operand& input : plan_.steps[index].reads())
+        if (input.buffer == candidate && (index > writer || !input.fills_buffer)) return false;
+    return true;
+  }
+
+  /// Lets each result of the group at `now` take over an input that dies there.
+  constexpr void work_in_place(std::int32_t now) noexcept {
+    for (std::int32_t writer = now; writer < now + plan_.steps[now].group; ++writer) {
+      Buffer& output = buffers_[plan_.steps[writer].output.buffer];
+      if (!plan_.steps[writer].pointwise || output.space != Space::Arena || output.first != now)
+        continue;
+      for (std::int32_t reader = now; reader <= writer; ++reader)
+        for (const Operand& input : plan_.steps[reader].reads())
+          if (output.host == none && can_overwrite(input.buffer, writer, now)) {
+            const std::int32_t host = buffers_[input.buffer].host;
+            output.host = host == none ? input.buffer : host;
+            buffers_[output.host].last = output.last;
+          }
+    }
+  }
+
+  static constexpr bool needs_place(const Buffer& buffer) noexcept {
+    return buffer.space == Space::Arena && buffer.used && buffer.host == none;
+  }
+
+  /// False if the buffers together are more than can be addressed.
+  constexpr bool find_live_bound() noexcept {
+    Index live = 0;
+    Index total = 0;
+    for (const Buffer& buffer : plan_.buffers) {
+      if (!needs_place(buffer)) continue;
+      if ((total += footprint(buffer)) > max_bytes) return false;
+      (buffer.first == none ? live : plan_.steps[buffer.first].born) += footprint(buffer);
+      if (buffer.last != forever && plan_.steps.size > 0)
+        plan_.steps[max_of<std::int32_t>(buffer.last, 0)].released += footprint(buffer);
+    }
+    plan_.arena_bytes = live;
+    for (const Step& step : plan_.steps) {
+      plan_.arena_bytes = max_of(plan_.arena_bytes, live += step.born);
+      live -= step.released;
+    }
+    return true;
+  }
+
+  /// A spot for a buffer: its offset, the live buffer under it, and how long its support lives.
+  struct Spot {
+    Index offset = 0;
+    std::int32_t below = none;
+    std::int32_t support = none - 1;
+  };
+
+  /// Walks up the live buffers, and unlinks those that died before `now`.
+  constexpr Spot find_spot(Index bytes, std::int32_t now) noexcept {
+    Spot best;
+    Spot floor{0, none, forever};
+    for (Index looked = 0; looked < search_limit; ++looked) {
+      std::int32_t& next = floor.below == none ? lowest_ : buffers_[floor.below].above;
+      while (next != none && buffers_[next].last < now) next = buffers_[next].above;
+      const Index ceiling = next == none ? plan_.arena_bytes : buffers_[next].where;
+      const std::int32_t ceiling_life = next == none ? forever : buffers_[next].last;
+      if (ceiling - floor.offset >= bytes) {
+        if (floor.support > best.support) best = floor;
+        if (ceiling_life > best.support) best = {ceiling - bytes, floor.below, ceiling_life};
+      }
+      if (next == none) {
+        highest_ = floor.below;
+        break;
+      }
+      floor = {ceiling + footprint(buffers_[next]), next, ceiling_life};
+    }
+    if (best.support >= none) return best;
+    // No gap will do, so the arena grows.
+    if (highest_ == none) return {};
+    return {buffers_[highest_].where + footprint(buffers_[highest_]), highest_};
+  }
+
+  constexpr void place(std::int32_t index, std::int32_t now) noexcept {
+    Buffer& buffer = buffers_[index];
+    if (buffer.host != none) buffer.where = buffers_[buffer.host].where;
+    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.placed, true)) return;
+    const Spot spot = find_spot(footprint(buffer), now);
+    buffer.where = spot.offset;
+    buffer.above = std::exchange(spot.below == none ? lowest_ : buffers_[spot.below].above, index);
+    if (buffer.above == none) highest_ = index;
+    plan_.arena_bytes = max_of(plan_.arena_bytes, buffer.where + footprint(buffer));
+  }
+
+  Plan& plan_;
+  Buffer* buffers_;
+  PlanOptions options_;
+  std::int32_t lowest_ = none;  // The ends of the list of live buffers, by offset.
+  std::int32_t highest_ = none;
+};
+
+}  // namespace windrow::detail

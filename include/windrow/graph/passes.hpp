@@ -1,0 +1,114 @@
+/// \file
+/// Rewrites of a plan's steps that save time or memory and change no result. Each is linear.
+#pragma once
+
+#include <windrow/graph/plan.hpp>
+
+namespace windrow::detail {
+
+/// The most steps that take turns on one tile.
+inline constexpr std::int32_t max_group = 16;
+
+/// The scratch of one group: half a level-1 cache on hosts, and little where RAM is scarce.
+inline constexpr Index tile_budget = sizeof(void*) >= 8 ? 16 * 1024 : 1024;
+
+/// Removes the steps that no output depends on, and each copy into an output that the source's
+/// producer can make needless by writing there itself.
+constexpr void drop_needless_steps(Plan& plan) noexcept {
+  for (const Value& output : plan.outputs) plan.buffers[output.place.buffer].used = true;
+  Index kept = plan.steps.size;
+  for (Index index = plan.steps.size; index-- > 0;) {
+    const Step& step = plan.steps[index];
+    Buffer& target = plan.buffers[step.output.buffer];
+    if (!target.used || step.work.units == 0) continue;
+    for (const Operand& input : step.reads())
+      if (input.buffer != none) plan.buffers[input.buffer].used = true;
+
+    if (step.delivers_output && step.inputs[0].fills_buffer) {
+      Buffer& source = plan.buffers[step.inputs[0].buffer];
+      if (source.space == Space::Arena) {
+        source.space = Space::Output;
+        source.where = target.where;
+        target.used = false;
+        plan.outputs[target.where].place.buffer = step.inputs[0].buffer;
+        continue;
+      }
+    }
+    plan.steps[--kept] = step;
+  }
+  plan.steps = {plan.steps.data + kept, plan.steps.size - kept, plan.steps.size - kept};
+}
+
+/// Sets each buffer's `first` and `last`. The steps of a group count as one, the first of them.
+constexpr void find_lifetimes(Plan& plan) noexcept {
+  for (Buffer& buffer : plan.buffers) buffer.first = buffer.last = none;
+  for (std::int32_t index = 0, now = 0; index < plan.steps.size; ++index) {
+    if (index == now + plan.steps[now].group) now = index;
+    const Step& step = plan.steps[index];
+    for (const Operand& input : step.reads())
+      if (input.buffer != none) plan.buffers[input.buffer].last = now;
+    Buffer& output = plan.buffers[step.output.buffer];
+    if (output.first == none) output.first = now;
+    output.last = now;
+  }
+}
+
+/// How many steps from `first` on can take turns on tiles: they are pointwise, equally long, and
+/// read each other's results only at the element that they are writing.
+constexpr std::int32_t fusable_steps(const Plan& plan, std::int32_t first) noexcept {
+  std::int32_t count = 0;
+  for (; count < max_group && first + count < plan.steps.size; ++count) {
+    const Step& step = plan.steps[first + count];
+    if (!step.pointwise || step.work.units != plan.steps[first].work.units) break;
+    for (const Operand& input : step.reads())
+      if (plan.buffers[input.buffer].first >= first && !input.fills_buffer) return count;
+  }
+  return max_of<std::int32_t>(count, 1);
+}
+
+/// Makes tiles of the buffers that live and die within `count` steps from `first`. Tiles whose
+/// lives do not overlap share a slot of the scratch.
+constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept {
+  const Buffer* tenant[max_group]{};
+  Index slots = 0;
+  Index element_bytes = 0;
+  for (std::int32_t index = first; index < first + count; ++index) {
+    Buffer& buffer = plan.buffers[plan.steps[index].output.buffer];
+    if (buffer.space != Space::Arena || buffer.first != index || buffer.last >= first + count)
+      continue;
+    const auto is_free = [&](const Buffer& other) {
+      return other.last < index ||
+             (other.last == index && other.element_bytes == buffer.element_bytes);
+    };
+    for (buffer.where = 0; buffer.where < slots && !is_free(*tenant[buffer.where]);) ++buffer.where;
+    tenant[buffer.where] = &buffer;
+    buffer.space = Space::Tile;
+    slots = max_of(slots, buffer.where + 1);
+    element_bytes = max_of<Index>(element_bytes, buffer.element_bytes);
+  }
+  if (slots == 0) return;
+
+  Step& leader = plan.steps[first];
+  const Index fitting = tile_budget / max_of<Index>(slots, 2) / element_bytes;
+  leader.group = count;
+  leader.tile = min_of(max_of<Index>(fitting / 64 * 64, 16), leader.work.units);
+  const Index slot_bytes = round_up(leader.tile * element_bytes, tensor_alignment);
+  leader.work.scratch_bytes = slots * slot_bytes;
+  for (std::int32_t index = first; index < first + count; ++index) {
+    Buffer& buffer = plan.buffers[plan.steps[index].output.buffer];
+    if (buffer.space == Space::Tile && buffer.first == index) buffer.where *= slot_bytes;
+    if (index > first) leader.work.cost_per_unit += plan.steps[index].work.cost_per_unit;
+  }
+}
+
+/// Fuses runs of pointwise steps, so that what passes between them never leaves the cache. Each
+/// step still rounds its own result.
+constexpr void fuse_pointwise_steps(Plan& plan) noexcept {
+  find_lifetimes(plan);
+  for (std::int32_t first = 0, count = 0; first < plan.steps.size; first += count) {
+    count = fusable_steps(plan, first);
+    if (count > 1) fuse(plan, first, count);
+  }
+}
+
+}  // namespace windrow::detail

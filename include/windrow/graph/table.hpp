@@ -1,0 +1,92 @@
+/// \file
+/// The container behind every graph and plan. The same code first counts what it needs, with
+/// tables that have no room, and then fills tables of exactly that size.
+#pragma once
+
+#include <windrow/core/arithmetic.hpp>
+
+namespace windrow::detail {
+
+/// A view of a typed array that goes on counting once it is full.
+template <typename T>
+struct Table {
+  T* data = nullptr;
+  Index capacity = 0;
+  Index size = 0;
+
+  /// Gives the row's index, whether or not there was room for it.
+  constexpr std::int32_t push(const T& row) noexcept {
+    if (size < capacity) data[size] = row;
+    return static_cast<std::int32_t>(size++);
+  }
+
+  /// Claims `count` rows from the next multiple of `alignment`, and gives the first one's index.
+  /// The size sticks at `max_bytes`, which no storage can satisfy.
+  constexpr Index claim(Index count, Index alignment = 1) noexcept {
+    const Index first = round_up(size, alignment);
+    size = min_of(first + count, max_bytes);
+    return first;
+  }
+
+  /// Whether every row so far was stored.
+  [[nodiscard]] constexpr bool complete() const noexcept { return size <= capacity; }
+
+  constexpr T& operator[](Index row) const noexcept { return data[row]; }
+  [[nodiscard]] constexpr T* begin() const noexcept { return data; }
+  [[nodiscard]] constexpr T* end() const noexcept { return data + size; }
+};
+
+/// What tensors in an arena, and derived weights, are aligned to: a cache line on hosts.
+inline constexpr Index tensor_alignment = sizeof(void*) >= 8 ? 64 : 16;
+
+/// Cuts tables out of the caller's bytes, and goes on counting once they run out.
+class Storage {
+ public:
+  /// Only counts.
+  constexpr Storage() noexcept = default;
+
+  /// Any alignment will do: the most that aligning can cost is always counted.
+  Storage(Byte* bytes, std::size_t size) noexcept
+      : capacity_{static_cast<Index>(min_of<std::size_t>(size, max_bytes - 1)) - slack},
+        base_{capacity_ < 0 ? bytes : bytes + (-reinterpret_cast<std::uintptr_t>(bytes) & slack)} {}
+
+  /// Gives an empty table room for the rows that it has counted.
+  template <typename T>
+  constexpr void place(Table<T>& table, Index alignment = 8) noexcept {
+    const Index start = take(table.size, sizeof(T), alignment);
+    table = fits() ? Table<T>{reinterpret_cast<T*>(base_ + start), table.size, 0} : Table<T>{};
+  }
+
+  /// Room for one object. Null if it does not fit.
+  template <typename T>
+  constexpr T* place() noexcept {
+    Table<T> one{.size = 1};
+    place(one);
+    return one.data;
+  }
+
+  /// All that is left, for a table whose size is not known yet. It stays unclaimed.
+  [[nodiscard]] constexpr Table<Byte> rest() const noexcept {
+    const auto start = round_up<Index>(used_, 8);
+    return start <= capacity_ ? Table<Byte>{base_ + start, capacity_ - start, 0} : Table<Byte>{};
+  }
+
+  [[nodiscard]] constexpr bool fits() const noexcept { return used_ <= capacity_; }
+  [[nodiscard]] constexpr Index needed() const noexcept { return used_ + slack; }
+
+ private:
+  static constexpr Index slack = tensor_alignment - 1;
+
+  constexpr Index take(Index rows, std::size_t row_bytes, Index alignment) noexcept {
+    const Index start = round_up(used_, alignment);
+    const bool countable = checked_multiply(rows, row_bytes) && rows < max_bytes - start;
+    used_ = countable ? start + rows : max_bytes;
+    return start;
+  }
+
+  Index capacity_ = -1;
+  Byte* base_ = nullptr;
+  Index used_ = 0;
+};
+
+}  // namespace windrow::detail

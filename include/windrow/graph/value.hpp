@@ -1,0 +1,65 @@
+/// \file
+/// A tensor while a model is being planned: a strided view of memory that may not exist yet.
+#pragma once
+
+#include <windrow/graph/graph.hpp>
+#include <windrow/tensor/layout_algebra.hpp>
+
+namespace windrow {
+
+/// A tensor as an operator's `prepare` sees it. A default one stands for an absent operand.
+struct Value {
+  DataType type = DataType::Float32;
+  Quantization quantization{};
+  BoundedLayout layout{};
+
+  /// \cond
+  struct Place {
+    std::int32_t buffer = detail::none;
+    Index offset = 0;  // Of the first element, in bytes.
+    Index buffer_bytes = 0;
+    bool constant = false;       // The same on every run.
+    bool known = false;          // Constant, and readable at `data` while planning.
+    const Byte* data = nullptr;  // The buffer's start.
+  } place{};
+  /// \endcond
+
+  [[nodiscard]] constexpr bool present() const noexcept { return place.buffer != detail::none; }
+  /// Whether it is the same on every run, and so may be given to `Planner::derive`.
+  [[nodiscard]] constexpr bool is_constant() const noexcept { return place.constant; }
+  [[nodiscard]] constexpr const Shape& shape() const noexcept { return layout.shape(); }
+  [[nodiscard]] constexpr Index rank() const noexcept { return layout.rank(); }
+  [[nodiscard]] constexpr Index size() const noexcept { return layout.size(); }
+  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return layout.extent(axis); }
+  [[nodiscard]] constexpr TensorInfo info() const noexcept { return {type, shape(), quantization}; }
+
+  /// The same memory under another layout, which starts `offset` elements further on.
+  [[nodiscard]] constexpr Value viewed(const BoundedLayout& other,
+                                       Index offset = 0) const noexcept {
+    Value view = *this;
+    view.layout = other;
+    view.place.offset += offset * size_of(type);
+    return view;
+  }
+
+  /// Axis `i` of the result is axis `order[i]` of this, where `order` is a permutation.
+  [[nodiscard]] constexpr Value transposed(const Shape& order) const noexcept {
+    BoundedLayout other;
+    for (const Index axis : order) other.push_back(extent(axis), layout.stride(axis));
+    return viewed(other);
+  }
+};
+
+namespace detail {
+
+/// Whether element `i` of the value, in row-major order, is element `i` of its buffer, for all of
+/// the buffer's elements.
+constexpr bool fills_buffer(const Value& value) noexcept {
+  return is_dense(value.layout) && value.size() * size_of(value.type) == value.place.buffer_bytes;
+}
+
+inline constexpr Shape nchw_to_nhwc{0, 2, 3, 1};
+inline constexpr Shape nhwc_to_nchw{0, 3, 1, 2};
+
+}  // namespace detail
+}  // namespace windrow

@@ -1,0 +1,134 @@
+/// \file
+/// Checks that a graph's connections make sense, and orders its nodes. Linear in its size.
+#pragma once
+
+#include <windrow/graph/graph.hpp>
+
+namespace windrow::detail {
+
+/// The checks and the ordering that follow reading, whatever the graph was read from.
+class Wiring {
+ public:
+  constexpr explicit Wiring(Graph& graph) noexcept : graph_{graph} {}
+
+  constexpr Status run() noexcept {
+    static_cast<void>(find_writers() && find_readers() && order_nodes());
+    return status_;
+  }
+
+ private:
+  /// Always false, so that a check can end in `|| fail(...)`.
+  constexpr bool fail(Error error, Subject subject, Index slot, std::int32_t tensor) noexcept {
+    status_ = Status{error, subject};
+    status_.in_slot(slot).in_tensor(tensor);
+    return false;
+  }
+
+  constexpr bool fail_in(const Node& node) noexcept {
+    blame(status_, node);
+    return false;
+  }
+
+  constexpr bool check_count(Subject subject, Index count, Index least, Index most) noexcept {
+    if (count >= least && count <= most) return true;
+    fail(Error::CountMismatch, subject, none, none);
+    status_.expecting(count < least ? least : most, count);
+    return false;
+  }
+
+  constexpr bool exists(std::int32_t tensor, Subject subject, Index slot) noexcept {
+    if (tensor >= 0 && tensor < graph_.tensors.size) return true;
+    if (tensor == none) return fail(Error::Missing, subject, slot, none);
+    fail(Error::OutOfRange, Subject::Tensor, none, none);
+    status_.expecting(graph_.tensors.size - 1, tensor);
+    return false;
+  }
+
+  constexpr bool write(std::int32_t index, Subject subject, Index slot,
+                       std::int32_t node) noexcept {
+    if (!exists(index, subject, slot)) return false;
+    GraphTensor& tensor = graph_.tensors[index];
+    if (tensor.origin != Origin::None) return fail(Error::WrittenTwice, subject, slot, index);
+    if (node != none && tensor.channels.count != 0)
+      return fail(Error::Unsupported, Subject::PerChannelScales, none, index);
+    tensor.origin = node == none ? Origin::Input : Origin::Node;
+    tensor.producer = node;
+    return true;
+  }
+
+  constexpr bool read(std::int32_t index, Subject subject, Index slot, bool is_weights) noexcept {
+    if (!exists(index, subject, slot)) return false;
+    GraphTensor& tensor = graph_.tensors[index];
+    ++tensor.readers;
+    // A constant with no elements has no bytes to be told by.
+    if (tensor.origin == Origin::None && tensor.info.shape.size() == 0)
+      tensor.origin = Origin::Constant;
+    if (tensor.origin == Origin::None) return fail(Error::NeverWritten, subject, slot, index);
+    return is_weights || tensor.channels.count == 0 ||
+           fail(Error::Unsupported, Subject::PerChannelScales, none, index);
+  }
+
+  constexpr bool find_writers() noexcept {
+    for (Index slot = 0; slot < graph_.inputs.size; ++slot)
+      if (!write(graph_.inputs[slot].tensor, Subject::Input, slot, none)) return false;
+    for (std::int32_t index = 0; index < graph_.nodes.size; ++index) {
+      const Node& node = graph_.nodes[index];
+      const Signature& signature = *node.op->signature;
+      if (!check_count(Subject::Input, node.inputs, signature.min_inputs, signature.max_inputs) ||
+          !check_count(Subject::Output, node.outputs, signature.outputs, signature.outputs))
+        return fail_in(node);
+      Index slot = 0;
+      for (const std::int32_t tensor : graph_.outputs_of(node))
+        if (!write(tensor, Subject::Output, slot++, index)) return fail_in(node);
+    }
+    return true;
+  }
+
+  constexpr bool find_readers() noexcept {
+    for (const Node& node : graph_.nodes) {
+      const Signature& signature = *node.op->signature;
+      for (Index slot = 0; slot < node.inputs; ++slot) {
+        const std::int32_t tensor = graph_.edges[node.first_edge + slot];
+        if (tensor == none && slot >= signature.min_inputs) continue;
+        if (!read(tensor, Subject::Input, slot, slot == signature.weights_slot))
+          return fail_in(node);
+      }
+    }
+    for (Index slot = 0; slot < graph_.outputs.size; ++slot)
+      if (!read(graph_.outputs[slot].tensor, Subject::Output, slot, false)) return false;
+    return true;
+  }
+
+  /// Depth first, from each node in turn, so an order that already works is kept. A node's
+  /// `next_input` is `none` before its visit, and past `inputs` after it.
+  constexpr bool order_nodes() noexcept {
+    graph_.order.size = 0;
+    for (std::int32_t root = 0; root < graph_.nodes.size; ++root) {
+      if (graph_.nodes[root].next_input != none) continue;
+      graph_.nodes[root].next_input = 0;
+      for (std::int32_t at = root; at != none;) {
+        Node& node = graph_.nodes[at];
+        const std::int32_t slot = node.next_input++;
+        if (slot == node.inputs) {
+          graph_.order.push(at);
+          at = node.consumer;
+          continue;
+        }
+        const std::int32_t tensor = graph_.edges[node.first_edge + slot];
+        if (tensor == none || graph_.tensors[tensor].producer == none) continue;
+        Node& producer = graph_.nodes[graph_.tensors[tensor].producer];
+        if (producer.next_input > producer.inputs) continue;
+        if (producer.next_input != none)
+          return fail(Error::Cycle, Subject::Input, slot, tensor) || fail_in(node);
+        producer.next_input = 0;
+        producer.consumer = std::exchange(at, graph_.tensors[tensor].producer);
+      }
+    }
+    return true;
+  }
+
+  Graph& graph_;
+  Status status_;
+};
+
+}  // namespace windrow::detail

@@ -1,0 +1,19 @@
+/// \file
+/// The short way from a file to a model, with every operator.
+#pragma once
+
+#include <windrow/host/session.hpp>
+#include <windrow/ops/all.hpp>
+
+namespace windrow {
+inline namespace WINDROW_ISA {
+
+/// Loads a .tflite, .circle or .armnn file with `all_operators<Custom...>`.
+template <typename... Custom>
+Result<OwnedModel, Failure> open(const std::filesystem::path& path,
+                                 const OpenOptions& options = {}) {
+  return OwnedModel::open(path, all_operators<Custom...>, options);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow

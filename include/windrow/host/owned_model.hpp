@@ -1,0 +1,116 @@
+/// \file
+/// A model that owns its bytes and its storage.
+#pragma once
+
+#include <memory>
+#include <vector>
+#include <windrow/exec/loader.hpp>
+#include <windrow/host/file.hpp>
+
+namespace windrow {
+
+/// How a host loads and runs a model.
+struct OpenOptions {
+  bool optimize = true;        ///< As in `PlanOptions`.
+  bool repack_weights = true;  ///< As in `PlanOptions`, but on: a host has the memory.
+  /// The most bytes for the file, for its storage, and for all that one session allocates. A small
+  /// file can describe huge tensors, so more has to be asked for.
+  std::size_t max_bytes = std::size_t{1} << 29;
+  /// The most work in one run, roughly in bytes touched or quarters of the multiply-adds, for each
+  /// byte of `max_bytes`.
+  static constexpr double work_per_byte = 128;
+};
+
+namespace detail {
+
+inline Failure over_cap(const std::string& what, std::size_t bytes, std::size_t cap) {
+  return {Error::TooLarge, what + " needs " + std::to_string(bytes) +
+                               " bytes, which is over the memory cap of " + std::to_string(cap)};
+}
+
+/// Uninitialised bytes on the heap, aligned for any tensor.
+class HeapBlock {
+ public:
+  HeapBlock() = default;
+
+  /// Is empty if the system has no such block.
+  explicit HeapBlock(std::size_t size) noexcept
+      : bytes_{static_cast<Byte*>(::operator new(size, alignment, std::nothrow))},
+        size_{bytes_ ? size : 0} {}
+
+  [[nodiscard]] Memory memory() const noexcept { return {bytes_.get(), size_}; }
+  [[nodiscard]] std::size_t size() const noexcept { return bytes_ ? size_ : 0; }
+
+ private:
+  static constexpr std::align_val_t alignment{64};
+
+  struct Release {
+    void operator()(Byte* bytes) const noexcept { ::operator delete(bytes, alignment); }
+  };
+
+  std::unique_ptr<Byte, Release> bytes_;
+  std::size_t size_ = 0;
+};
+
+inline Failure out_of_memory(std::size_t bytes) {
+  return {Error::System, "cannot allocate " + std::to_string(bytes) + " bytes"};
+}
+
+}  // namespace detail
+
+/// A `Model` together with what it views. Copies share it, and so do the sessions made from it.
+class OwnedModel : public Model {
+ public:
+  /// \cond
+  OwnedModel() = default;
+  /// \endcond
+
+  /// Loads from a file's bytes in a `std::vector`, or from any other `ModelSource`, which it keeps.
+  /// What a `std::span` or a `Chain` views is not kept. `operators` must outlive the model.
+  template <ModelSource Source>
+  static Result<OwnedModel, Failure> load(Source source, const OperatorSet& operators,
+                                          const OpenOptions& options = {}) {
+    struct Kept {
+      Source source;
+      detail::HeapBlock storage;
+    };
+    const auto kept = std::make_shared<Kept>(Kept{std::move(source), {}});
+    const PlanOptions plan{.optimize = options.optimize, .repack_weights = options.repack_weights};
+    for (;;) {
+      const Result<Model> model = load_model(kept->source, kept->storage.memory(), operators, plan);
+      if (model) return OwnedModel{*model, kept, options.max_bytes};
+      if (model.status().subject != Subject::Storage) return model.status();
+      const auto needed = static_cast<std::size_t>(model.status().expected);
+      if (needed > options.max_bytes)
+        return detail::over_cap("the model", needed, options.max_bytes);
+      // What is asked for may be only a lower bound. Pages that stay untouched cost nothing.
+      kept->storage = {};
+      kept->storage =
+          detail::HeapBlock{needed + detail::min_of(needed + 65536, options.max_bytes - needed)};
+      if (kept->storage.size() < needed) return detail::out_of_memory(needed);
+    }
+  }
+
+  /// Loads a .tflite, .circle or .armnn file. A failure names the file.
+  static Result<OwnedModel, Failure> open(const std::filesystem::path& path,
+                                          const OperatorSet& operators,
+                                          const OpenOptions& options = {}) {
+    Result<std::vector<Byte>, Failure> bytes = read_file(path, options.max_bytes);
+    WINDROW_TRY(bytes);
+    Result<OwnedModel, Failure> model = load(std::move(*bytes), operators, options);
+    if (!model) return detail::in_file(path, model.status());
+    return model;
+  }
+
+  /// The cap that it was loaded with, which its sessions keep to.
+  [[nodiscard]] std::size_t max_bytes() const noexcept { return max_bytes_; }
+
+ private:
+  OwnedModel(Model model, std::shared_ptr<const void> kept, std::size_t max_bytes) noexcept
+      : Model{model}, kept_{std::move(kept)}, max_bytes_{max_bytes} {}
+
+  std::shared_ptr<const void> kept_;
+  std::size_t max_bytes_ = 0;
+};
+
+}  // namespace windrow
