@@ -25,8 +25,9 @@ struct FilterScales {
     return split((float_product ? double{static_cast<float>(product)} : product) / double{output});
   }
 
-  /// For usable `input` and `output`. One channel's scale may be 0, as for a pruned filter.
-  constexpr Status check(Index channels) const noexcept {
+  /// Checks the weights' scales, given usable `input` and `output`. One channel's scale may be 0,
+  /// as for a pruned filter.
+  constexpr Result<Multiplier> largest_multiplier(Index channels) const noexcept {
     if (per_channel == nullptr && weights == 0)
       return Status{Error::NotQuantized, Subject::Weights};
     float largest = 0;
@@ -35,8 +36,13 @@ struct FilterScales {
       if (!(scale >= 0 && scale <= 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
       if (scale > largest) largest = scale;
     }
-    if (multiplier(largest).exponent > 30) return Status{Error::BadScale, Subject::Output};
-    return {};
+    const Multiplier result = multiplier(largest);
+    if (result.exponent > 30) return Status{Error::BadScale, Subject::Output};
+    return result;
+  }
+
+  constexpr Status check(Index channels) const noexcept {
+    return largest_multiplier(channels).status();
   }
 };
 
@@ -60,17 +66,19 @@ constexpr std::int32_t folded_bias(const Byte* bias, Index channel, std::int32_t
   return static_cast<std::int32_t>(plain - static_cast<std::uint32_t>(zero_point) * weight_sum);
 }
 
+/// As `store`, but leaner in constant expressions.
+constexpr void store_word(Byte* at, std::int32_t value) noexcept {
+  at[0] = static_cast<Byte>(value), at[1] = static_cast<Byte>(value >> 8);
+  at[2] = static_cast<Byte>(value >> 16), at[3] = static_cast<Byte>(value >> 24);
+}
+
 /// Writes one channel's constants into the `ChannelBlock<lanes>` at `block`.
 template <Index lanes>
 constexpr void store_channel(Byte* block, Index lane, std::int32_t bias,
                              Multiplier multiplier) noexcept {
-  const auto put = [](Byte* at, std::int32_t value) {  // Leaner in the compiler than `store`.
-    at[0] = static_cast<Byte>(value), at[1] = static_cast<Byte>(value >> 8);
-    at[2] = static_cast<Byte>(value >> 16), at[3] = static_cast<Byte>(value >> 24);
-  };
-  put(block + 4 * lane, bias);
-  put(block + 4 * (lanes + lane), multiplier.mantissa);
-  put(block + 4 * (2 * lanes + lane), multiplier.exponent);
+  store_word(block + 4 * lane, bias);
+  store_word(block + 4 * (lanes + lane), multiplier.mantissa);
+  store_word(block + 4 * (2 * lanes + lane), multiplier.exponent);
 }
 
 /// Writes the `blocks` of a `ChannelBlock<lanes>` table, the first of them at `out`, with

@@ -51,6 +51,7 @@ struct WindowAxis {
   /// The taps that fall on the image. May be empty, with `begin == end`.
   [[nodiscard]] constexpr Range taps_inside(Index position) const noexcept {
     const Index first = origin(position);
+    if (first >= 0 && first + reach() <= input) return {0, taps};
     const Index end = min_of(ceil_div(max_of<Index>(input - first, 0), dilation), taps);
     return {min_of(ceil_div(max_of<Index>(-first, 0), dilation), end), end};
   }
