@@ -7,30 +7,16 @@
 #include <windrow/kernels/pool_2d.hpp>
 #include <windrow/kernels/softmax.hpp>
 
-#include "support/guarded_buffer.hpp"
 #include "support/layer_oracles.hpp"
-#include "support/random.hpp"
+#include "support/random_tensor.hpp"
 
 namespace {
 
 using namespace windrow;
-using test::GuardedBuffer;
 using test::Random;
+using test::RandomTensor;
 namespace naive = test::naive;
 using naive::Wide;
-
-/// A dense tensor of random values that touches a guard page.
-template <typename T>
-struct Operand {
-  GuardedBuffer<T> values;
-  TensorAccessor<T> tensor;
-
-  Operand(const Shape& shape, Random& random)
-      : values{shape.size(), random.pick({test::Against::Start, test::Against::End})},
-        tensor{values.data(), BoundedLayout{shape}} {
-    random.fill(values);
-  }
-};
 
 int small(Random& random, int low, int high) { return static_cast<int>(random.between(low, high)); }
 
@@ -53,8 +39,8 @@ TEST_CASE("float softmax normalises exp(beta * x) along any axis, also in place"
     const int axis = small(random, 0, static_cast<int>(shape.rank()) - 1);
     const float beta = random.pick({0.0F, 0.3F, 1.0F, 20.0F});
     const float offset = random.pick({0.0F, 1e4F, -1e4F});
-    const Operand<float> input{shape, random};
-    const Operand<float> spare{shape, random};
+    const RandomTensor<float> input{shape, random};
+    const RandomTensor<float> spare{shape, random};
     for (float& value : input.values) value += offset;
     const std::vector<float> x = input.values.to_vector();
     const auto& output = random.one_in(2) ? input : spare;
@@ -89,8 +75,8 @@ TEST_CASE("int8 softmax is bit-exact, for rows of any length and any scale") {
     const int axis = small(random, 0, static_cast<int>(shape.rank()) - 1);
     const float beta = random.pick({0.0F, 0.7F, 1.0F, 1.0F});
     const float scale = std::exp2(random.value<float>() * (trial % 4 == 0 ? 3.0F : 0.5F) - 4);
-    const Operand<std::int8_t> input{shape, random};
-    const Operand<std::int8_t> spare{shape, random};
+    const RandomTensor<std::int8_t> input{shape, random};
+    const RandomTensor<std::int8_t> spare{shape, random};
 
     std::vector<std::int8_t> expected(static_cast<std::size_t>(shape.size()));
     const Index stride = input.tensor.stride(axis);
@@ -156,9 +142,9 @@ TEST_CASE_TEMPLATE("the pools take each window's maximum and average", T, float,
         counted ? Pool2dDescriptor::Border::Counted : Pool2dDescriptor::Border::Skipped};
     const int height = pool_positions(y, ceiling);
     const int width = pool_positions(x, ceiling);
-    const Operand<T> input{{2, y.extent, x.extent, channels}, random};
-    const Operand<T> maxima{{2, height, width, channels}, random};
-    const Operand<T> averages{{2, height, width, channels}, random};
+    const RandomTensor<T> input{{2, y.extent, x.extent, channels}, random};
+    const RandomTensor<T> maxima{{2, height, width, channels}, random};
+    const RandomTensor<T> averages{{2, height, width, channels}, random};
     REQUIRE(max_pool_2d(input.tensor, maxima.tensor, descriptor, quantization).ok());
     REQUIRE(average_pool_2d(input.tensor, averages.tensor, descriptor, quantization).ok());
 
@@ -221,7 +207,7 @@ TEST_CASE_TEMPLATE("mean averages any axes of any view, however the work is cut"
     CAPTURE(trial);
     const Shape shape = random_shape(random);
     const int rank = static_cast<int>(shape.rank());
-    const Operand<T> input{shape, random};
+    const RandomTensor<T> input{shape, random};
     TensorAccessor<T> view = input.tensor;
     if (const Index axis = random.between(0, rank - 1); random.one_in(3)) {  // Reversed.
       BoundedLayout layout = view.layout();
@@ -237,8 +223,8 @@ TEST_CASE_TEMPLATE("mean averages any axes of any view, however the work is cut"
     }
     const Quantization from{0.1F, small(random, -128, 127)};
     const Quantization to{random.pick({0.1F, 0.013F, 0.37F, 1e9F}), small(random, -128, 127)};
-    const Operand<T> output{kept, random};
-    const Operand<T> pieces{kept, random};
+    const RandomTensor<T> output{kept, random};
+    const RandomTensor<T> pieces{kept, random};
     REQUIRE(mean(view, output.tensor, descriptor, from, to).ok());
 
     std::vector<double> sums(static_cast<std::size_t>(kept.size()));
