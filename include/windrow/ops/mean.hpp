@@ -1,0 +1,60 @@
+/// \file
+/// MEAN, in float and int8. It reads a view where it lies.
+#pragma once
+
+#include <windrow/kernels/mean.hpp>
+#include <windrow/ops/definition.hpp>
+
+namespace windrow::ops {
+inline namespace WINDROW_ISA {
+
+/// MEAN, and Arm NN's Mean. The axes are the second input's, if there is one, and otherwise the
+/// descriptor's, where an empty list stands for all of them.
+struct Mean {
+  using Descriptor = MeanDescriptor;
+  static constexpr Signature signature{
+      .name = "MEAN", .builtin = Builtin::Mean, .layers = {ArmnnLayer::Mean}, .max_inputs = 2};
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    const fb::Table options = node.options(27);
+    const bool keeps = options.get<bool>(node.is_armnn() ? 1 : 0);
+    return node.store(Descriptor{node.is_armnn() ? NodeReader::integers(options, 0) : IndexList{},
+                                 keeps ? Descriptor::Axes::Kept : Descriptor::Axes::Dropped});
+  }
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    using namespace detail;
+    const Value& input = planner.input(0);
+    auto descriptor = planner.descriptor<Descriptor>();
+    if (planner.input(1).present()) {
+      const Result<IndexList> axes = planner.integers(1);
+      WINDROW_TRY(axes);
+      descriptor.axes = *axes;
+    } else if (descriptor.axes.size() == 0) {
+      for (std::int32_t axis = 0; axis < input.rank(); ++axis) descriptor.axes.push_back(axis);
+    }
+    const Result<Reduction> reduction = reduce_axes(input.layout, descriptor);
+    WINDROW_TRY(reduction);
+
+    return with_type<set, float, std::int8_t>(input.type, [&]<typename T>(T) {
+      const TensorInfo& declared = planner.declared_output();
+      WINDROW_TRY(expect_type(Subject::Output, declared.type, input.type));
+      const auto plan = plan_mean<T>(*reduction, input.quantization, declared.quantization);
+      WINDROW_TRY(plan);
+      const Value output = planner.allocate(reduction->output);
+      planner.emit(run<T>, *plan, {&input}, output, {plan->results.size, plan->terms.size});
+      return planner.set_output(output);
+    });
+  }
+
+ private:
+  template <typename T>
+  static void run(const Call& call) noexcept {
+    detail::run_mean(call.parameters<detail::MeanPlan>(), call.in<T>(0), call.out<T>(),
+                     call.range());
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::ops
