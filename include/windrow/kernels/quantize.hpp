@@ -38,9 +38,7 @@ struct Quantizer {
   WINDROW_INLINE void run_block(const float* in, T* out) const noexcept {
     store_packed(
         out, [&](Index at) __attribute__((always_inline)) {
-          const Floats steps = load_vector(in + at) / splat(to.scale);
-          return lane_nearest_in_range(lane_clamp(steps, splat(-0x1p17F), splat(0x1p17F))) +
-                 splat(to.zero_point);
+          return lane_nearest(load_vector(in + at) / splat(to.scale)) + splat(to.zero_point);
         });
   }
 };

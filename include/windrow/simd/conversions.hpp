@@ -7,19 +7,27 @@
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-/// `nearest` for lanes that are NaN or within +-2^30, in fewer steps than `lane_nearest`.
-WINDROW_INLINE Ints lane_nearest_in_range(Floats value) noexcept {
-#if defined(WINDROW_SIMD_NEON)
-  return vcvtaq_s32_f32(value);
-#elif defined(WINDROW_SIMD_HELIUM)
-  return {vcvtaq_s32_f32(value.data)};
-#else
+/// `nearest`, lane by lane.
+WINDROW_INLINE Ints lane_nearest(Floats value) noexcept {
+#if defined(WINDROW_SIMD_NEON) || defined(WINDROW_SIMD_HELIUM)
+  return lane_clamp(Ints{vcvtaq_s32_f32(value.data)}, splat<std::int32_t>(-(1 << 30)),
+                    splat<std::int32_t>(1 << 30));
+#elif defined(WINDROW_SIMD_X86)
+  // The size is held, and NaN found, on the bits: the float units are busy enough.
+  const auto pattern = [](float number) { return lane_bit_cast<std::int32_t>(splat(number)); };
+  const Ints bits = lane_bit_cast<std::int32_t>(value);
+  const Ints size = bits & splat(highest<std::int32_t>);
+  const Floats held = lane_bit_cast<float>(lane_min(size, pattern(0x1p30F)));
   // Adding a whole half would carry the float just below 0.5 up to 1.
-  const Ints almost_half = lane_bit_cast<std::int32_t>(splat(0x1.fffffep-2F));
-  const Ints sign = lane_bit_cast<std::int32_t>(value) & splat(lowest<std::int32_t>);
-  const Floats pushed = value + lane_bit_cast<float>(sign | almost_half);
-  // NOLINTNEXTLINE(misc-redundant-expression): false for NaN.
-  return lane_truncate(lane_select(value == value, pushed, splat(0.0F)));
+  const Ints whole = lane_truncate(held + splat(0x1.fffffep-2F));
+  const Ints infinity = pattern(std::numeric_limits<float>::infinity());
+#if WINDROW_SIMD_X86 == 256
+  return _mm256_sign_epi32(whole, _mm256_andnot_si256(_mm256_cmpgt_epi32(size, infinity), bits));
+#else
+  return ((whole ^ (bits >> 31)) - (bits >> 31)) & ~((infinity - size) >> 31);
+#endif
+#else
+  return {nearest(value.data)};
 #endif
 }
 
