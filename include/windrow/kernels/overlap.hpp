@@ -165,6 +165,13 @@ constexpr Status check_distinct(const Layout auto& layout) noexcept {
   return {};
 }
 
+template <Layout L>
+constexpr auto require_distinct() noexcept {
+  if constexpr (StaticLayout<L>)
+    static_assert(check_distinct(L{}).ok(),
+                  "the output's elements overlap one another, as in a broadcast view");
+}
+
 /// Refuses an invalid layout, and a null pointer to anything but an empty tensor.
 template <TensorLike A>
 WINDROW_INLINE Status check_tensor(const A& tensor, Subject subject) noexcept {
@@ -179,10 +186,8 @@ WINDROW_INLINE Status check_tensor(const A& tensor, Subject subject) noexcept {
 template <TensorLike A>
 WINDROW_INLINE Status check_output(const A& output) noexcept {
   WINDROW_TRY(check_tensor(output, Subject::Output));
-  if constexpr (StaticLayout<LayoutOf<A>>)
-    static_assert(check_distinct(LayoutOf<A>{}).ok(),
-                  "the output's elements overlap one another, as in a broadcast view");
-  else if constexpr (!AlwaysDense<LayoutOf<A>>)
+  require_distinct<LayoutOf<A>>();
+  if constexpr (!StaticLayout<LayoutOf<A>> && !AlwaysDense<LayoutOf<A>>)
     if (!is_dense(output.layout())) return check_distinct(output.layout());
   return {};
 }

@@ -10,13 +10,23 @@
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-/// What the types show to be wrong with any copy.
+/// What the types show to be wrong with any copy. A deduced return type makes Clang instantiate
+/// this at once, so that its error names the user's line.
 template <typename Input, typename Output>
-constexpr void require_copyable() noexcept {
+constexpr auto require_copyable() noexcept {
   static_assert(WritableTensor<Output>, "the output must not be const, or a temporary Tensor");
   static_assert(std::is_same_v<ValueOf<Input>, ValueOf<Output>>,
                 "a copy converts nothing: the input and the output need the same element type");
   static_assert(std::is_trivially_copyable_v<ValueOf<Output>>, "elements are copied as bytes");
+}
+
+template <typename Input, typename Output>
+constexpr auto require_assignable() noexcept {
+  require_copyable<Input, Output>();
+  require_distinct<LayoutOf<Output>>();
+  if constexpr (FixedRankLayout<LayoutOf<Input>> && FixedRankLayout<LayoutOf<Output>>)
+    static_assert(check_broadcast(pattern_of<LayoutOf<Input>>, pattern_of<LayoutOf<Output>>).ok(),
+                  "the input's shape must equal the output's, or broadcast to it");
 }
 
 /// A checked copy, with its element type erased.
@@ -68,13 +78,8 @@ class CopyKernel : public detail::Kernel<CopyKernel> {
   /// Refuses an input that does not broadcast to the output, and partial overlap.
   template <TensorLike Input, TensorLike Output>
   static Status validate(const Input& input, Output&& output) noexcept {
-    detail::require_copyable<const Input&, Output>();
-    using From = LayoutOf<Input>;
-    using To = LayoutOf<Output>;
-    if constexpr (FixedRankLayout<From> && FixedRankLayout<To>)
-      static_assert(detail::check_broadcast(detail::pattern_of<From>, detail::pattern_of<To>).ok(),
-                    "the input's shape must equal the output's, or broadcast to it");
-    if constexpr (!detail::StaticShape<From> || !detail::StaticShape<To>)
+    detail::require_assignable<const Input&, Output>();
+    if constexpr (!detail::StaticShape<LayoutOf<Input>> || !detail::StaticShape<LayoutOf<Output>>)
       WINDROW_TRY(detail::check_broadcast(input.layout(), output.layout()));
     return detail::check_memory(output, input);
   }
@@ -100,6 +105,7 @@ class CopyKernel : public detail::Kernel<CopyKernel> {
 /// fills. Between two `Tensor`s the types prove it right, and it gives `Ok`.
 template <TensorLike Input, TensorLike Output>
 auto copy(const Input& input, Output&& output) noexcept {
+  detail::require_assignable<const Input&, Output>();
   const Status status = CopyKernel::validate(input, std::forward<Output>(output));
   if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>) {
     if (status) detail::copy_static<LayoutOf<Input>, LayoutOf<Output>>(input.data(), output.data());

@@ -27,7 +27,6 @@ enum EllipsisTerm { ellipsis };
 
 template <Index begin, Index end, Index stride>
 struct RangeTerm {
-  static_assert(stride != 0, "a slice's step cannot be 0");
   [[no_unique_address]] MixedList<RangeTerm, begin, end, stride> values{};
 };
 
@@ -106,10 +105,10 @@ struct Slicer {
     if (is_unknown(step)) {
       may_fail = true;
       view.layout.push_back(dynamic, dynamic);
-    } else if (is_unknown(begin) || is_unknown(end) || is_unknown(from.extent(axis))) {
-      view.layout.push_back(dynamic, known_product(stride, step));
     } else if (step == 0) {
       status = Status{Error::Zero, Subject::Stride}.on_axis(axis);
+    } else if (is_unknown(begin) || is_unknown(end) || is_unknown(from.extent(axis))) {
+      view.layout.push_back(dynamic, known_product(stride, step));
     } else {
       const Picked picked = pick_indices(from.extent(axis), bound(begin), bound(end), step);
       // A step that is never taken may be large enough to overflow.
@@ -153,6 +152,7 @@ WINDROW_INLINE constexpr auto slice_by_terms(T* origin, const L& from, Terms... 
   if constexpr (FixedRankLayout<L>) {
     constexpr auto known = apply_terms<true>(pattern_of<L>, Terms{}...);
     static_assert(known.spare_axes >= 0, "the slice has more terms than the tensor has axes");
+    static_assert(known.status.error != Error::Zero, "a slice's step cannot be 0");
     static_assert(known.status.error != Error::OutOfRange, "the index lies outside its axis");
     static_assert(known.view.layout.shape().check().subject != Subject::Rank,
                   "the slice has more than max_rank axes");
