@@ -1,0 +1,31 @@
+# What lets pkg-config and CMake find an installed windrow. Writing it needs neither of them.
+
+import('pkgconfig').generate(
+  name: 'windrow',
+  description: 'Header-only tensors, SIMD kernels and a model runtime',
+  requires: xsimd_dep.type_name() == 'pkgconfig' ? ['xsimd'] : [],
+  install_dir: get_option('datadir') / 'pkgconfig',
+)
+
+# The headers are found from the package's own folder where possible, so the install can be moved.
+cmake_dir = get_option('datadir') / 'cmake' / 'windrow'
+to_prefix = get_option('prefix')
+if not import('fs').is_absolute(cmake_dir)
+  to_prefix = '.'
+  foreach level : cmake_dir.split('/')
+    to_prefix = to_prefix / '..'
+  endforeach
+endif
+
+foreach name : ['windrowConfig.cmake', 'windrowConfigVersion.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: {
+      'INCLUDE_DIR': to_prefix / get_option('includedir'),
+      'VERSION': meson.project_version(),
+      'MAJOR': meson.project_version().split('.')[0],
+    },
+    install_dir: cmake_dir,
+  )
+endforeach
