@@ -4,8 +4,10 @@
 #pragma once
 
 #include <windrow/core/message.hpp>
+#include <windrow/exec/chain.hpp>
 #include <windrow/exec/default_operators.hpp>
 #include <windrow/exec/execution.hpp>
+#include <windrow/exec/graph_builder.hpp>
 #include <windrow/exec/static_model.hpp>
 #include <windrow/kernels/add.hpp>
 #include <windrow/kernels/conv_2d.hpp>

@@ -105,6 +105,7 @@ enum class Subject : std::uint8_t {
   SourceSlot,
   Conversion,
   Observer,
+  Builder,
   TypeCode,
   ExternalData,
   Sparsity,

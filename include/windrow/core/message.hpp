@@ -101,6 +101,7 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::SourceSlot: return "source layer or output slot";
     case Subject::TypeCode: return "element type code";
     case Subject::Conversion: return "the QUANTIZE or DEQUANTIZE operator that a conversion needs";
+    case Subject::Builder: return "the graph, for its builder's capacity";
     case Subject::Observer: return "the observer that the options need";
     case Subject::ExternalData: return "data in another file";
     case Subject::Sparsity: return "sparse data";

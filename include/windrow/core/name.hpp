@@ -7,6 +7,16 @@
 
 namespace windrow {
 
+namespace detail {
+
+constexpr bool same_bytes(const Byte* a, const auto* b, std::size_t size) noexcept {
+  for (std::size_t i = 0; i < size; ++i)
+    if (a[i] != static_cast<Byte>(b[i])) return false;
+  return true;
+}
+
+}  // namespace detail
+
 /// A view of a name in a model. It is not a `std::string_view`, because a constant expression
 /// cannot read bytes as characters. The content is untrusted: escape it before showing it.
 struct Name {
@@ -20,20 +30,15 @@ struct Name {
     return {reinterpret_cast<const char*>(data), size};
   }
 
-  constexpr bool operator==(std::string_view text) const noexcept { return equals(text); }
-  constexpr bool operator==(Name other) const noexcept { return equals(other); }
-  constexpr Byte operator[](std::size_t at) const noexcept { return data[at]; }
-
- private:
-  static constexpr std::size_t length(Name name) noexcept { return name.size; }
-  static constexpr std::size_t length(std::string_view text) noexcept { return text.size(); }
-
-  [[nodiscard]] constexpr bool equals(auto text) const noexcept {
-    if (length(text) != size) return false;
-    for (std::size_t i = 0; i < size; ++i)
-      if (data[i] != static_cast<Byte>(text[i])) return false;
-    return true;
+  constexpr bool operator==(std::string_view text) const noexcept {
+    return text.size() == size && detail::same_bytes(data, text.data(), size);
   }
+
+  constexpr bool operator==(Name other) const noexcept {
+    return other.size == size && detail::same_bytes(data, other.data, size);
+  }
+
+  constexpr Byte operator[](std::size_t at) const noexcept { return data[at]; }
 };
 
 }  // namespace windrow

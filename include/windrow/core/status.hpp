@@ -50,6 +50,10 @@ struct [[nodiscard]] Status {
 
   /// \name Adding particulars
   ///@{
+  constexpr Status& about(Subject operand, Index index) noexcept {
+    subject = operand;
+    return in_slot(index);
+  }
   constexpr Status& in_slot(Index index) noexcept {
     slot = static_cast<std::int32_t>(index);
     return *this;

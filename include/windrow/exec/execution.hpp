@@ -280,8 +280,9 @@ class Execution {
     const PortDescription* port = context_.desc.inputs.data();
     for (const Value& input : plan_->inputs) {
       const std::size_t bytes = input.place.known ? port->info.bytes() : 0;
-      if (bytes > 0 && (port->buffer == nullptr || port->size < bytes ||
-                        __builtin_memcmp(port->buffer, input.place.data, bytes) != 0))
+      if (bytes > 0 &&
+          (port->buffer == nullptr || port->size < bytes ||
+           !detail::same_bytes(input.place.data, static_cast<const Byte*>(port->buffer), bytes)))
         return false;
       ++port;
     }

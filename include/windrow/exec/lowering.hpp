@@ -122,9 +122,7 @@ class Lowering {
   }
 
   constexpr void about(Subject subject, Index slot) noexcept {
-    if (status_.subject == Subject::Conversion) return;
-    status_.subject = subject;
-    status_.in_slot(slot);
+    if (status_.subject != Subject::Conversion) status_.about(subject, slot);
   }
 
   const PlanRequest& request_;

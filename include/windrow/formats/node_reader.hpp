@@ -64,8 +64,8 @@ class NodeReader {
   /// Keeps the descriptor for `prepare`. It must have no padding and no pointers.
   template <typename Descriptor>
   constexpr Status store(const Descriptor& descriptor) noexcept {
-    Byte* const to = writer_.add_descriptor(sizeof(Descriptor));
-    if (!writer_.counting()) detail::store(to, detail::bytes_of(descriptor));
+    const auto bytes = detail::bytes_of(descriptor);
+    writer_.add_descriptor(bytes.bytes);
     return {};
   }
 

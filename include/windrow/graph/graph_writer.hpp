@@ -62,10 +62,8 @@ class GraphWriter {
   constexpr void add_input(std::int32_t tensor) noexcept { add_edge(tensor, node_.inputs); }
   constexpr void add_output(std::int32_t tensor) noexcept { add_edge(tensor, node_.outputs); }
 
-  /// Makes room for the node's descriptor. Null while counting.
-  constexpr Byte* add_descriptor(Index bytes) noexcept {
-    node_.descriptor = graph_.descriptors.claim(bytes);
-    return counting_ ? nullptr : graph_.descriptors.data + node_.descriptor;
+  constexpr void add_descriptor(std::span<const Byte> bytes) noexcept {
+    node_.descriptor = graph_.descriptors.append(bytes);
   }
 
   constexpr void end_node() noexcept {

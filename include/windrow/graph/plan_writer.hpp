@@ -78,24 +78,19 @@ class PlanWriter {
   /// Adds a step, or a recipe if `output` is derived.
   constexpr void emit(Routine run, std::span<const Byte> parameters, Operands inputs,
                       const Value& output, const Work& work) noexcept {
-    const Index first = plan_.parameters.claim(static_cast<Index>(parameters.size()), 8);
-    if (plan_.parameters.complete()) copy_bytes(parameters, plan_.parameters.data + first);
-    Step step{.run = run, .parameters = first, .work = work};
+    Step step{.run = run, .parameters = plan_.parameters.append(parameters, 8), .work = work};
     add_step(step, inputs, output);
   }
 
   /// `output = kernel(inputs...)`, where one or two inputs broadcast to the output's shape.
   constexpr void map(const Pointwise& kernel, Operands inputs, const Value& output) noexcept {
     const Index loop_bytes = inputs.size() == 1 ? arithmetic_offset<2> : arithmetic_offset<3>;
-    const Index bytes = loop_bytes + static_cast<Index>(kernel.arithmetic.size());
     // A fold's parameters are needed while counting too, so they borrow the end of `known`.
     Table<Byte> borrowed = plan_.known;
     Table<Byte>& pool = output.place.known ? borrowed : plan_.parameters;
-    const Index first = pool.claim(bytes, 8);
-    if (pool.complete() && status_.ok()) {
-      store_loops(pool.data + first, inputs, output);
-      copy_bytes(kernel.arithmetic, pool.data + first + loop_bytes);
-    }
+    const Index first = pool.claim(loop_bytes, 8);
+    pool.append(kernel.arithmetic);
+    if (pool.complete() && status_.ok()) store_loops(pool.data + first, inputs, output);
     if (output.place.known) return fold(kernel.fold, borrowed, first, inputs, output);
 
     Step step{.run = output.place.constant ? kernel.fold : kernel.run,
@@ -174,10 +169,6 @@ class PlanWriter {
     std::int32_t node = none;
     std::size_t arity = 0;
   };
-
-  static constexpr void copy_bytes(std::span<const Byte> from, Byte* to) noexcept {
-    for (const Byte byte : from) *to++ = byte;
-  }
 
   /// Whether `known`, or a borrowed copy of it, had room. The room that it took is remembered.
   constexpr bool has_room(const Table<Byte>& known) noexcept {

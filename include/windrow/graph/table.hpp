@@ -3,6 +3,7 @@
 /// tables that have no room, and then fills tables of exactly that size.
 #pragma once
 
+#include <span>
 #include <windrow/core/arithmetic.hpp>
 
 namespace windrow::detail {
@@ -25,6 +26,15 @@ struct Table {
   constexpr Index claim(Index count, Index alignment = 1) noexcept {
     const Index first = round_up(size, alignment);
     size = min_of(first + count, max_bytes);
+    return first;
+  }
+
+  /// Claims room for `rows`, and copies them in if there is any.
+  constexpr Index append(std::span<const T> rows, Index alignment = 1) noexcept {
+    const Index first = claim(static_cast<Index>(rows.size()), alignment);
+    const T* const from = rows.data();
+    for (Index i = 0, count = complete() ? size - first : 0; i < count; ++i)
+      data[first + i] = from[i];
     return first;
   }
 

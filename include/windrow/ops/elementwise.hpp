@@ -23,7 +23,7 @@ constexpr Status plan_pointwise(Planner& planner, const Pointwise& kernel,
   TensorInfo info = planner.declared_output();
   {
     const Result<Shape> shape = broadcast_shapes(both[0]->shape(), both[1]->shape());
-    WINDROW_TRY(shape);
+    if (!shape) return Status{shape.status()}.about(Subject::Input, 1);
     info.shape = *shape;
   }
   PlanWriter& writer = PlannerAccess::writer(planner);

@@ -1,0 +1,297 @@
+/// \file
+/// A graph written in code. It loads like a file, at run time or into a `StaticModel`.
+#pragma once
+
+#include <optional>
+#include <windrow/graph/graph_writer.hpp>
+#include <windrow/ops/add.hpp>
+#include <windrow/ops/reshape.hpp>
+#include <windrow/ops/strided_slice.hpp>
+#include <windrow/tensor/accessor.hpp>
+
+namespace windrow {
+
+/// A layer of a `GraphBuilder`, and its result. A default one stands for an absent operand.
+struct LayerId {
+  std::int32_t index = detail::none;
+
+  constexpr bool operator==(const LayerId&) const noexcept = default;
+};
+
+/// A layer's name, and what is declared about its result.
+struct LayerOptions {
+  std::string_view name{};
+  std::optional<DataType> type{};  ///< By default, that of the first input.
+  /// By default, that of the first input if the type is too.
+  std::optional<Quantization> quantization{};
+  std::optional<Shape> shape{};  ///< If given, it is checked against the inferred one.
+};
+
+namespace detail {
+
+/// Some bytes of a builder's pool. Offsets and not pointers, so that a copy is a clone.
+struct Pooled {
+  Index first = 0;
+  Index size = 0;
+
+  [[nodiscard]] constexpr std::span<const Byte> in(const Byte* pool) const noexcept {
+    return {pool + first, static_cast<std::size_t>(size)};
+  }
+
+  [[nodiscard]] constexpr Name name_in(const Byte* pool) const noexcept {
+    return {pool + first, static_cast<std::size_t>(size)};
+  }
+};
+
+struct BuiltLayer {
+  Origin origin = Origin::Node;
+  TensorInfo info{};
+  bool has_shape = false;
+  Signature signature{};
+  Pooled name{};
+  Pooled operator_name{};
+  Pooled inputs{};  ///< int32 indices.
+  Pooled data{};    ///< A node's descriptor, or a constant's elements.
+  Pooled scales{};
+  std::int32_t scales_axis = 0;
+};
+
+}  // namespace detail
+
+/// What `GraphBuilder::visit` shows of a layer. It views the builder.
+class Layer {
+ public:
+  /// \cond
+  constexpr Layer(const detail::BuiltLayer& layer, LayerId id, const Byte* pool) noexcept
+      : layer_{layer}, id_{id}, pool_{pool} {}
+  /// \endcond
+
+  [[nodiscard]] constexpr LayerId id() const noexcept { return id_; }
+  [[nodiscard]] constexpr Name name() const noexcept { return layer_.name.name_in(pool_); }
+  /// "INPUT", "CONSTANT", or the name in the operator's signature.
+  [[nodiscard]] constexpr std::string_view operator_name() const noexcept {
+    return layer_.signature.name;
+  }
+  /// As declared. The shapes of results are inferred when the graph is loaded.
+  [[nodiscard]] constexpr const TensorInfo& info() const noexcept { return layer_.info; }
+  [[nodiscard]] constexpr Index input_count() const noexcept { return layer_.inputs.size / 4; }
+
+  [[nodiscard]] constexpr LayerId input(Index slot) const noexcept {
+    if (slot < 0 || slot >= input_count()) return {};
+    return {detail::load<std::int32_t>(pool_ + layer_.inputs.first + 4 * slot)};
+  }
+
+  /// The layer's descriptor, if its operator is `Op`.
+  template <typename Op>
+  [[nodiscard]] constexpr std::optional<typename Op::Descriptor> parameters() const noexcept {
+    using Descriptor = typename Op::Descriptor;
+    if (operator_name() != Op::signature.name || layer_.data.size != sizeof(Descriptor)) return {};
+    return detail::load<Descriptor>(pool_ + layer_.data.first);
+  }
+
+ private:
+  const detail::BuiltLayer& layer_;
+  LayerId id_;
+  const Byte* pool_;
+};
+
+/// Holds up to `layer_capacity` layers and as many outputs, and `byte_capacity` bytes of names,
+/// descriptors and constants, all by value: a copy is a clone. Mistakes, and running out of room,
+/// are reported when the graph is loaded, by layer and slot. A loaded model views the builder.
+template <Index layer_capacity = 32, Index byte_capacity = 4096>
+class GraphBuilder {
+  using Pooled = detail::Pooled;
+
+  template <typename T>
+  constexpr Pooled keep(Index count, const auto& element_at) noexcept {
+    constexpr Index size = sizeof(T);
+    const auto first = detail::round_up<Index>(bytes_, alignof(T));
+    bytes_ = first + detail::min_of(count, (detail::max_bytes - first) / size) * size;
+    if (bytes_ > byte_capacity) return {};
+    for (Index i = 0; i < count; ++i) detail::store(pool_ + first + i * size, T(element_at(i)));
+    return {first, count * size};
+  }
+
+  constexpr Pooled keep_text(std::string_view text) noexcept {
+    return keep<char>(std::ssize(text), [&](Index i) { return text[static_cast<std::size_t>(i)]; });
+  }
+
+  template <TensorLike A>
+  constexpr detail::BuiltLayer make_constant(const A& tensor, std::string_view name) noexcept {
+    const BoundedLayout layout{tensor.layout()};
+    const auto element_at = [&](Index position) {
+      Index offset = 0;
+      for (Index axis = layout.rank(); axis-- > 0; position /= layout.extent(axis))
+        offset += position % layout.extent(axis) * layout.stride(axis);
+      return tensor.data()[offset];
+    };
+    return {.origin = detail::Origin::Constant,
+            .info = {data_type_of<ValueOf<A>>, layout.shape()},
+            .signature = {.name = "CONSTANT"},
+            .name = keep_text(name),
+            .data = keep<ValueOf<A>>(layout.size(), element_at)};
+  }
+
+  template <typename Op>
+  constexpr LayerId add_node(std::span<const LayerId> inputs, Pooled descriptor,
+                             const LayerOptions& options) noexcept {
+    static_assert(Op::signature.outputs == 1, "a layer of a built graph has one result");
+    const Index first = inputs.empty() ? detail::none : inputs.front().index;
+    const TensorInfo like =
+        first >= 0 && first < layer_capacity ? layers_[first].info : TensorInfo{};
+    const DataType type = options.type.value_or(like.type);
+    const Quantization usual = type == like.type ? like.quantization : Quantization{};
+    return append(
+        {.info = {type, options.shape.value_or(Shape{}), options.quantization.value_or(usual)},
+         .has_shape = options.shape.has_value(),
+         .signature = Op::signature,
+         .name = keep_text(options.name),
+         .operator_name =
+             keep_text(Op::signature.builtin == Builtin::Custom ? Op::signature.name : ""),
+         .inputs =
+             keep<std::int32_t>(std::ssize(inputs),
+                                [&](Index i) { return inputs[static_cast<std::size_t>(i)].index; }),
+         .data = descriptor});
+  }
+
+ public:
+  /// A layer of any operator that has a descriptor, the user's own included.
+  template <typename Op>
+  constexpr LayerId layer(std::initializer_list<LayerId> inputs,
+                          const typename Op::Descriptor& descriptor = {},
+                          const LayerOptions& options = {}) noexcept {
+    const auto bytes = detail::bytes_of(descriptor);
+    const Pooled kept = keep<Byte>(sizeof bytes, [&](Index i) { return bytes.bytes[i]; });
+    return add_node<Op>(inputs, kept, options);
+  }
+
+  /// A layer of an operator that has none.
+  template <typename Op>
+  requires(!requires { typename Op::Descriptor; }) constexpr LayerId
+      layer(std::initializer_list<LayerId> inputs, const LayerOptions& options = {}) noexcept {
+    return add_node<Op>(inputs, {}, options);
+  }
+
+  /// The next input of the model.
+  constexpr LayerId input(const TensorInfo& info, std::string_view name = {}) noexcept {
+    return append({.origin = detail::Origin::Input,
+                   .info = info,
+                   .signature = {.name = "INPUT"},
+                   .name = keep_text(name)});
+  }
+
+  /// A copy of a tensor.
+  constexpr LayerId constant(const TensorLike auto& tensor, Quantization quantization = {},
+                             std::string_view name = {}) noexcept {
+    detail::BuiltLayer built = make_constant(tensor, name);
+    built.info.quantization = quantization;
+    return append(built);
+  }
+
+  /// A copy of weights that have a scale for each index along `axis`, and a zero point of 0.
+  constexpr LayerId constant(const TensorLike auto& tensor, std::span<const float> scales,
+                             std::int32_t axis, std::string_view name = {}) noexcept {
+    detail::BuiltLayer built = make_constant(tensor, name);
+    built.scales = keep<float>(std::ssize(scales),
+                               [&](Index i) { return scales[static_cast<std::size_t>(i)]; });
+    built.scales_axis = axis;
+    if (scales.size() == 1) built.info.quantization.scale = scales.front();
+    return append(built);
+  }
+
+  /// `a + b`.
+  constexpr LayerId add(LayerId a, LayerId b, const AddDescriptor& descriptor = {},
+                        const LayerOptions& options = {}) noexcept {
+    return layer<ops::Add>({a, b}, descriptor, options);
+  }
+
+  /// A part of `x`.
+  constexpr LayerId strided_slice(LayerId x, const StridedSliceDescriptor& descriptor,
+                                  const LayerOptions& options = {}) noexcept {
+    return layer<ops::StridedSlice>({x}, descriptor, options);
+  }
+
+  /// `x` under another shape.
+  constexpr LayerId reshape(LayerId x, const ReshapeDescriptor& descriptor,
+                            const LayerOptions& options = {}) noexcept {
+    return layer<ops::Reshape>({x}, descriptor, options);
+  }
+
+  /// The next output of the model.
+  constexpr void output(LayerId result, std::string_view name = {}) noexcept {
+    if (output_count_ < layer_capacity) outputs_[output_count_] = {result, keep_text(name)};
+    ++output_count_;
+  }
+
+  /// Calls `visitor(const Layer&)` for each layer, in the order in which they were added.
+  template <typename Visitor>
+  constexpr void visit(const Visitor& visitor) const {
+    for (std::int32_t index = 0; index < layer_count_ && index < layer_capacity; ++index)
+      visitor(Layer{layers_[index], {index}, pool_});
+  }
+
+  /// \cond
+  constexpr void write_to(detail::GraphWriter& writer) const noexcept {
+    writer.graph().format = Format::Built;
+    writer.check_limit(Subject::Builder, detail::max_of(layer_count_, output_count_),
+                       layer_capacity);
+    writer.check_limit(Subject::Builder, bytes_, byte_capacity);
+    for (std::int32_t index = 0; index < layer_count_ && writer.ok(); ++index) {
+      write_layer(writer, layers_[index], index);
+      if (!writer.ok())
+        writer.refusal().in_node(index).node_name = layers_[index].name.name_in(pool_);
+    }
+    for (Index index = 0; index < output_count_ && writer.ok(); ++index)
+      writer.add_port(writer.graph().outputs,
+                      {outputs_[index].result.index, outputs_[index].name.name_in(pool_)});
+  }
+  /// \endcond
+
+ private:
+  struct Output {
+    LayerId result;
+    Pooled name;
+  };
+
+  constexpr LayerId append(const detail::BuiltLayer& built) noexcept {
+    if (layer_count_ < layer_capacity) layers_[layer_count_] = built;
+    return {static_cast<std::int32_t>(layer_count_++)};
+  }
+
+  constexpr void write_layer(detail::GraphWriter& writer, const detail::BuiltLayer& built,
+                             std::int32_t index) const noexcept {
+    using detail::Origin;
+    const Name name = built.name.name_in(pool_);
+    detail::GraphTensor tensor{
+        .info = built.info, .name = name, .shape_is_binding = built.has_shape};
+    if (built.origin == Origin::Constant) writer.attach_data(tensor, built.data.in(pool_), pool_);
+    if (built.scales.size > 4)
+      writer.attach_scales(tensor, built.scales.in(pool_), built.scales_axis);
+    writer.add_tensor(tensor);
+    if (built.origin == Origin::Input) writer.add_port(writer.graph().inputs, {index, name});
+    if (built.origin != Origin::Node) return;
+
+    const Signature& signature = built.signature;
+    const OperatorId id =
+        signature.builtin == Builtin::None
+            ? OperatorId{Format::Armnn, static_cast<std::int32_t>(signature.layers[0])}
+            : OperatorId{Format::Built, static_cast<std::int32_t>(signature.builtin),
+                         built.operator_name.name_in(pool_)};
+    if (!writer.begin_node(id, index, name)) return;
+    const Layer view{built, {index}, pool_};
+    for (Index slot = 0; slot < view.input_count(); ++slot)
+      writer.add_input(view.input(slot).index);
+    writer.add_output(index);
+    writer.add_descriptor(built.data.in(pool_));
+    writer.end_node();
+  }
+
+  detail::BuiltLayer layers_[static_cast<std::size_t>(layer_capacity)]{};
+  Output outputs_[static_cast<std::size_t>(layer_capacity)]{};
+  alignas(16) Byte pool_[static_cast<std::size_t>(byte_capacity)]{};
+  Index layer_count_ = 0;
+  Index output_count_ = 0;
+  Index bytes_ = 0;
+};
+
+}  // namespace windrow
