@@ -1,9 +1,10 @@
 /// \file
-/// What a program needs from an emulated board: a console, a way out, and two measurements.
+/// What a program needs from an emulated board: a console, a way out, spare RAM and measurements.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 /// The program. Start-up calls it, and its result becomes the emulator's exit status.
@@ -43,6 +44,9 @@ std::uint32_t count_instructions(Task task);
 
 /// The most bytes of stack that `task` writes to.
 std::size_t measure_stack(Task task);
+
+/// The RAM that neither the stack nor any variable uses, aligned to 16 bytes.
+std::span<std::byte> spare_memory();
 
 /// \name Defined by each board's clock.cpp
 ///@{

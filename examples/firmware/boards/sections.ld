@@ -34,4 +34,7 @@ SECTIONS {
     . = ALIGN(4);
     bss_end = .;
   } > RAM AT > RAM
+
+  spare_begin = ALIGN(16);
+  spare_end = ORIGIN(RAM) + LENGTH(RAM);
 }

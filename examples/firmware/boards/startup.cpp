@@ -8,6 +8,10 @@
 extern "C" std::uint32_t stack_top[], data_image[], data_begin[], data_end[], bss_begin[],
     bss_end[];
 
+extern "C" std::byte spare_begin[], spare_end[];
+
+std::span<std::byte> board::spare_memory() { return {spare_begin, spare_end}; }
+
 constexpr int fault_status = 70;
 
 extern "C" [[noreturn]] void on_reset() {

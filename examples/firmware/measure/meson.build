@@ -1,0 +1,48 @@
+# The images that tools/firmware.py runs. As in TensorFlow Lite Micro's release build, files with
+# kernels are optimised for speed and the others for size.
+fs = import('fs')
+for_size = ['optimization=s']
+
+harness = static_library('harness', 'main.cpp', include_directories: '../boards', override_options: for_size)
+loader = static_library('loader', 'loaded_model.cpp', dependencies: windrow, override_options: for_size)
+operators = {}
+foreach name, set : {
+  'frame_mix_int8': 'frame_mix<std::int8_t>',
+  'frame_mix_f32': 'frame_mix<float>',
+  'network': 'network<std::int8_t>',
+}
+  operators += {
+    name: static_library(name, 'operators.cpp', cpp_args: '-DOPERATORS=' + set, dependencies: windrow),
+  }
+endforeach
+
+executable('empty.elf', 'empty.cpp', link_whole: harness, dependencies: board)
+
+foreach file : get_option('measured_models')
+  name = fs.stem(file)
+  header = custom_target(
+    name + '.model.hpp',
+    input: file,
+    output: name + '.model.hpp',
+    command: [windrow_program, 'embed', '@INPUT@', '--name', 'embedded_model'],
+    capture: true,
+  )
+  embedding = declare_dependency(
+    sources: header,
+    compile_args: '-DMODEL_HEADER="@0@.model.hpp"'.format(name),
+    dependencies: [windrow, board],
+  )
+  loading = [loader, operators.get(name, operators['network'])]
+
+  executable(name + '.static.elf', 'static_model.cpp', link_whole: harness, dependencies: embedding)
+  executable(
+    name + '.runtime.elf', 'model_file.cpp',
+    link_whole: [harness, loading],
+    dependencies: embedding,
+  )
+  executable(name + '.truncated.elf', 'truncation.cpp', link_whole: loading, dependencies: embedding)
+endforeach
+
+foreach file : get_option('checks')
+  executable(fs.stem(file) + '.elf', file, dependencies: [windrow, board])
+endforeach

@@ -1,0 +1,55 @@
+# Images for one board:  meson setup build --cross-file boards/mps2-an386/cross.ini
+project(
+  'firmware', 'cpp',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=c++20', 'cpp_eh=none', 'cpp_rtti=false', 'optimization=2', 'debug=false',
+    'warning_level=2', 'b_staticpic=false',
+  ],
+)
+add_project_arguments(
+  '-ffunction-sections', '-fdata-sections', '-fno-threadsafe-statics', '-Wno-psabi',
+  language: 'cpp',
+)
+
+windrow = declare_dependency(include_directories: get_option('windrow_include'))
+windrow_program = find_program(get_option('windrow_program'), native: true)
+
+board_folder = 'boards' / meson.get_external_property('board')
+scripts = meson.current_source_dir()
+board = declare_dependency(
+  include_directories: 'boards',
+  link_whole: static_library(
+    'board',
+    'boards/startup.cpp', 'boards/semihosting.cpp', 'boards/measure.cpp', board_folder / 'clock.cpp',
+    override_options: ['optimization=s'],
+  ),
+  link_args: [
+    '-T' + scripts / board_folder / 'memory.ld', '-T' + scripts / 'boards/sections.ld',
+    '-Wl,--gc-sections',
+  ],
+)
+
+waveforms_header = custom_target(
+  input: '../models/waveforms_int8.tflite',
+  output: '@BASENAME@.hpp',
+  command: [windrow_program, 'embed', '@INPUT@'],
+  capture: true,
+)
+executable('demo.elf', 'demo.cpp', waveforms_header, dependencies: [windrow, board])
+
+frame_mix_header = custom_target(
+  input: '../models/frame_mix_int8.tflite',
+  output: '@BASENAME@.hpp',
+  command: [windrow_program, 'embed', '@INPUT@'],
+  capture: true,
+)
+executable(
+  'update.elf', 'update.cpp', frame_mix_header,
+  dependencies: [windrow, board],
+  override_options: ['optimization=s'],
+)
+
+if get_option('measured_models') != []
+  subdir('measure')
+endif
