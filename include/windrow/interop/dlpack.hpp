@@ -59,7 +59,7 @@ template <Element T>
 Result<TensorAccessor<T>> from_dlpack(const DLTensor& tensor) noexcept {
   const DLDeviceType device = tensor.device.device_type;
   if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost)
-    return Status{Error::Unsupported, Subject::Memory}.given(device);
+    return Status{Error::Unsupported, Subject::Device}.given(device);
   WINDROW_TRY(detail::expect_dlpack_type(data_type_of<T>, tensor.dtype));
   const Result<BoundedLayout> layout = detail::dlpack_layout(tensor, sizeof(T));
   WINDROW_TRY(layout);

@@ -19,6 +19,10 @@ struct BorderSize {
   constexpr bool operator==(const BorderSize&) const noexcept = default;
 };
 
+/// The `Status` of a call whose types prove everything but where its tensors lie. It refuses only
+/// a null pointer or an overlap, so a caller who knows that there is neither may ignore it.
+struct PlacementStatus : Status {};
+
 namespace detail {
 
 /// The points of `dimension` that lie in `[0, extent)`.

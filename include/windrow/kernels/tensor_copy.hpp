@@ -102,7 +102,7 @@ class CopyKernel : public detail::Kernel<CopyKernel> {
 };
 
 /// `output = input`, for any trivially copyable element, with NumPy's broadcasting: a scalar input
-/// fills. Between two `Tensor`s the types prove it right, and it gives `Ok`.
+/// fills. Gives `Ok` for two `Tensor`s, and a `PlacementStatus` for other static layouts.
 template <TensorLike Input, TensorLike Output>
 auto copy(const Input& input, Output&& output) noexcept {
   detail::require_assignable<const Input&, Output>();
@@ -115,6 +115,8 @@ auto copy(const Input& input, Output&& output) noexcept {
   }
   if constexpr (detail::Owning<Input> && detail::Owning<Output>)
     return Ok{};
+  else if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>)
+    return PlacementStatus{status};
   else
     return status;
 }
