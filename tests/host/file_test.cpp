@@ -34,9 +34,9 @@ class SmallDisk {
 
 TEST_CASE("a file is read whole, up to exactly the limit") {
   const Scratch scratch;
-  for (const Index size : {0, 1, 4096, 100'001}) {
+  for (const std::size_t size : {0U, 1U, 4096U, 100'001U}) {
     std::string content;
-    for (Index i = 0; i < size; ++i) content += static_cast<char>(i % 251);
+    for (std::size_t i = 0; i < size; ++i) content += static_cast<char>(i % 251);
     scratch.write("file", content);
     CHECK(*read_file(scratch / "file", size) == bytes_of(content));
     if (size > 0) CHECK(read_file(scratch / "file", size - 1).status().error() == Error::TooLarge);

@@ -51,7 +51,7 @@ void check_converts(const std::string& from, DataType type, const std::string& t
   CAPTURE(to);
   const auto array = decode_npy(bytes_of(fixture(from)), type);
   REQUIRE(array.ok());
-  CHECK(encode_npy(*array) == bytes_of(fixture(to)));
+  CHECK(encode_npy(type, array->shape, array->bytes.data()) == bytes_of(fixture(to)));
 }
 
 TEST_CASE("every type, byte order, memory order and version converts as NumPy converts it") {
@@ -135,7 +135,8 @@ TEST_CASE("every truncation is refused, and no changed header byte yields a wron
 
 TEST_CASE("an array survives a file, and a refusal names the file") {
   const test::Scratch scratch;
-  REQUIRE(write_npy(scratch / "a.npy", {DataType::UInt8, {2}, {1, 200}}).ok());
+  const Byte elements[]{1, 200};
+  REQUIRE(write_npy(scratch / "a.npy", DataType::UInt8, {2}, elements).ok());
   CHECK(read_npy(scratch / "a.npy", DataType::Int16)->bytes == std::vector<Byte>{1, 0, 200, 0});
   CHECK(
       contains(read_npy(scratch / "a.npy", DataType::Int8).status().message(), "a.npy: the uint8"));

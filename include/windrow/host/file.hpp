@@ -156,12 +156,11 @@ class FileTransaction {
 
 /// The bytes of a file or pipe. One of more than `max_bytes` is refused without being read whole.
 inline Result<std::vector<Byte>, Failure> read_file(const std::filesystem::path& path,
-                                                    Index max_bytes = detail::max_bytes) {
+                                                    std::size_t max_bytes = detail::max_bytes) {
   const detail::OpenFile file{std::fopen(path.string().c_str(), "rb")};
   if (!file) return detail::system_failure(path, "read", detail::last_error());
 
-  const auto limit =
-      static_cast<std::size_t>(detail::clamp<Index>(max_bytes, 0, detail::max_bytes));
+  const auto limit = detail::min_of<std::size_t>(max_bytes, detail::max_bytes);
   std::error_code no_size;
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   std::vector<Byte> bytes;
@@ -179,7 +178,7 @@ inline Result<std::vector<Byte>, Failure> read_file(const std::filesystem::path&
     guess = detail::min_of<std::uintmax_t>(2 * guess + 4096, limit);
   }
   return detail::in_file(
-      path, {Error::TooLarge, "is larger than the limit of " + std::to_string(limit) + " bytes"});
+      path, {Error::TooLarge, "is over the memory cap of " + std::to_string(limit) + " bytes"});
 }
 
 /// Creates or replaces a file in one step: a reader sees the old content or the new. A symbolic
@@ -192,7 +191,7 @@ inline Failure write_file(const std::filesystem::path& path, std::span<const Byt
 
 /// `write_file` for text.
 inline Failure write_file(const std::filesystem::path& path, std::string_view text) {
-  return write_file(path, detail::bytes_of(text));
+  return write_file(path, detail::text_bytes(text));
 }
 
 /// `write_file` for several files: all of them, or none.

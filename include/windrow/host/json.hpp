@@ -27,7 +27,7 @@ inline std::string to_utf8(std::string_view file) {
   const bool big = file.starts_with("\xFE\xFF") || file[0] == 0;
   if (!big && !file.starts_with("\xFF\xFE") && file[1] != 0) return std::string{file};
 
-  const auto unit = [big, bytes = bytes_of(file)](std::size_t at) {
+  const auto unit = [big, bytes = text_bytes(file)](std::size_t at) {
     return static_cast<char32_t>(bytes[at + (big ? 0 : 1)] << 8 | bytes[at + (big ? 1 : 0)]);
   };
   std::string text;

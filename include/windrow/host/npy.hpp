@@ -134,14 +134,15 @@ inline Result<Array, Failure> decode_npy(std::span<const Byte> file, DataType ty
   return array;
 }
 
-/// The bytes that `numpy.save` would write: little-endian, in C order.
-inline std::vector<Byte> encode_npy(const Array& array) {
-  const detail::NpyType type = detail::npy_type(array.type);
+/// The bytes that `numpy.save` would write for dense `elements`: little-endian, in C order.
+inline std::vector<Byte> encode_npy(DataType element_type, const Shape& shape,
+                                    const void* elements) {
+  const detail::NpyType type = detail::npy_type(element_type);
   std::string header = std::string{"{'descr': '"} + (type.size == 1 ? '|' : '<') + type.kind +
                        std::to_string(type.size) + "', 'fortran_order': False, 'shape': (";
-  for (Index axis = 0; axis < array.shape.rank(); ++axis)
-    header.append(axis == 0 ? "" : ", ") += std::to_string(array.shape[axis]);
-  header += array.shape.rank() == 1 ? ",), }" : "), }";
+  for (Index axis = 0; axis < shape.rank(); ++axis)
+    header.append(axis == 0 ? "" : ", ") += std::to_string(shape[axis]);
+  header += shape.rank() == 1 ? ",), }" : "), }";
 
   constexpr std::size_t prefix = 10;
   std::vector<Byte> file(detail::round_up<std::size_t>(prefix + header.size() + 1, 64), ' ');
@@ -150,7 +151,8 @@ inline std::vector<Byte> encode_npy(const Array& array) {
   detail::store(&file[8], static_cast<std::uint16_t>(file.size() - prefix));
   header.copy(reinterpret_cast<char*>(&file[prefix]), header.size());
   file.back() = '\n';
-  file.insert(file.end(), array.bytes.begin(), array.bytes.end());
+  const auto* const bytes = static_cast<const Byte*>(elements);
+  file.insert(file.end(), bytes, bytes + shape.size() * type.size);
   return file;
 }
 
@@ -163,9 +165,10 @@ inline Result<Array, Failure> read_npy(const std::filesystem::path& path, DataTy
   return array;
 }
 
-/// Writes `encode_npy` of the array, as `write_file` does.
-inline Failure write_npy(const std::filesystem::path& path, const Array& array) {
-  return write_file(path, encode_npy(array));
+/// Writes what `encode_npy` gives, as `write_file` does.
+inline Failure write_npy(const std::filesystem::path& path, DataType type, const Shape& shape,
+                         const void* elements) {
+  return write_file(path, encode_npy(type, shape, elements));
 }
 
 }  // namespace windrow

@@ -151,7 +151,7 @@ inline Failure not_npy(std::string_view file) {
 }
 
 inline Result<NpyHeader, Failure> parse_npy_header(std::span<const Byte> file) {
-  if (!text_of(file).starts_with(npy_magic)) return not_npy(text_of(file));
+  if (!as_text(file).starts_with(npy_magic)) return not_npy(as_text(file));
   Failure cut{Error::Damaged, "is truncated within the .npy header"};
   if (file.size() < 12) return cut;
   const Byte version = file[6];
@@ -162,7 +162,7 @@ inline Result<NpyHeader, Failure> parse_npy_header(std::span<const Byte> file) {
       version == 1 ? load<std::uint16_t>(&file[8]) : load<std::uint32_t>(&file[8]);
   if (length > file.size() - start) return cut;
 
-  auto header = parse_npy_dictionary(PythonText{text_of(file.subspan(start, length))});
+  auto header = parse_npy_dictionary(PythonText{as_text(file.subspan(start, length))});
   WINDROW_TRY(header);
   // Checked for the widest element, so that no conversion can overflow.
   if (const Status status = header->shape.check(sizeof(std::int64_t)); !status)

@@ -2,19 +2,34 @@
 /// Untrusted names, made safe to put on a terminal or into JSON.
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
-#include <windrow/core/config.hpp>
+#include <windrow/core/arithmetic.hpp>
 
 namespace windrow::detail {
 
-inline std::span<const Byte> bytes_of(std::string_view text) noexcept {
+inline std::span<const Byte> text_bytes(std::string_view text) noexcept {
   return {reinterpret_cast<const Byte*>(text.data()), text.size()};
 }
 
-inline std::string_view text_of(std::span<const Byte> bytes) noexcept {
+inline std::string_view as_text(std::span<const Byte> bytes) noexcept {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(min_of(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// Trimmed too.
+inline std::string lower_case(std::string_view text) {
+  std::string lower{trimmed(text)};
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  return lower;
 }
 
 inline std::string hexadecimal(std::uint32_t value, int digits) {
@@ -77,9 +92,16 @@ inline std::string printable(std::string_view text) {
     if (character.valid && !is_control(character.code))
       safe += character.bytes;
     else
-      for (const Byte byte : bytes_of(character.bytes)) safe.append("\\x") += hexadecimal(byte, 2);
+      for (const Byte byte : text_bytes(character.bytes))
+        safe.append("\\x") += hexadecimal(byte, 2);
   }
   return safe;
+}
+
+/// `printable`, in quotes and cut short, for a message.
+inline std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 200;
+  return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
 }
 
 /// A JSON string with its quotes. Stray bytes become U+FFFD.
@@ -94,6 +116,13 @@ inline std::string json_string(std::string_view text) {
       json.append("\\u") += hexadecimal(character.valid ? character.code : 0xFFFD, 4);
   }
   return json + '"';
+}
+
+/// The shortest digits that read back as `value`, in any locale. JSON has only null for the rest.
+inline std::string json_number(double value) {
+  if (!std::isfinite(value)) return "null";
+  char digits[32];
+  return {digits, std::to_chars(digits, digits + sizeof digits, value).ptr};
 }
 
 }  // namespace windrow::detail
