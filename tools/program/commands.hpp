@@ -1,0 +1,51 @@
+/// \file
+/// What the command line can ask for. Each command prints to standard output, or says why not.
+#pragma once
+
+#include <string>
+#include <vector>
+#include <windrow/host/failure.hpp>
+
+namespace windrow::program {
+
+struct Options {
+  std::string model;
+  std::size_t max_memory = 0;
+  bool baseline = false;
+  bool json = false;
+
+  // run and bench
+  std::vector<std::string> inputs;
+  bool random_inputs = false;
+  bool float_io = false;
+  std::string layout = "nhwc";
+  Index threads = 1;
+  double seconds = 0.5;
+
+  // run
+  std::string output_dir;
+  std::string trace;
+  std::string minmax;
+  bool profile = false;
+
+  // inspect
+  bool dot = false;
+  std::string memory_map;
+
+  // embed
+  std::string name;
+
+  // convert
+  std::string converted;
+};
+
+Failure run(const Options& options);
+Failure bench(const Options& options);
+Failure inspect(const Options& options);
+Failure embed(const Options& options);
+Failure convert(const Options& options);
+
+/// Whether C++ allows `name` for a variable, keywords aside.
+bool is_identifier(const std::string& name);
+
+}  // namespace windrow::program

@@ -1,0 +1,125 @@
+/// \file
+/// `windrow inspect`.
+#include <iomanip>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "model.hpp"
+#include "report.hpp"
+
+namespace windrow::program {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* format_name(Format format) {
+  switch (format) {
+    case Format::Tflite: return "tflite";
+    case Format::Circle: return "circle";
+    case Format::Armnn: return "armnn";
+    default: return "nnpackage";
+  }
+}
+
+const Report::Tensor& result_of(const Report& report, const Report::Node& node) {
+  return report.tensors[static_cast<std::size_t>(node.outputs.front())];
+}
+
+void print_text(const Report& report, const char* back_end) {
+  const Model& model = report.model;
+  std::cout << format_name(model.format()) << " model, planned for " << back_end << " kernels\n";
+  for (Index port = 0; port < model.input_count(); ++port)
+    std::cout << describe("input", *model.input(port)) << '\n';
+  for (Index port = 0; port < model.output_count(); ++port)
+    std::cout << describe("output", *model.output(port)) << '\n';
+
+  std::cout << "\n node  operator            result                    became\n";
+  for (const Report::Node& node : report.nodes)
+    std::cout << std::right << std::setw(5) << node.number << "  " << std::left << std::setw(19)
+              << node.op << ' ' << std::setw(25) << type_and_shape(result_of(report, node).info)
+              << ' ' << describe_fate(report, node) << '\n';
+
+  if (model.needs_input_values()) {
+    std::cout << "\nShapes depend on the values of inputs, so the model is planned when it runs.\n";
+    return;
+  }
+  std::cout << "\nsteps    " << report.steps.size() << "\narena    " << model.arena_bytes()
+            << " bytes (activations and scratch)\nstorage  " << model.storage_bytes()
+            << " bytes (graph, plan and packed weights)\n";
+}
+
+Json to_json(std::string_view name, const TensorInfo& info) {
+  Json json{{"name", name},
+            {"type", windrow::name_of(info.type)},
+            {"shape", std::vector<Index>(info.shape.begin(), info.shape.end())}};
+  if (info.quantization.is_quantized()) {
+    json["scale"] = info.quantization.scale;
+    json["zero_point"] = info.quantization.zero_point;
+  }
+  return json;
+}
+
+Json to_json(const PortInfo& port) {
+  Json json = to_json(port.name.view(), port.info);
+  if (!port.signature_name.empty()) json["signature_name"] = port.signature_name.view();
+  return json;
+}
+
+Json to_json(const Report& report, const Report::Node& node) {
+  const Report::Tensor& result = result_of(report, node);
+  Json json{{"node", node.number},
+            {"operator", node.op},
+            {"result", to_json(result.name, result.info)},
+            {"became", name_of(node.fate)}};
+  if (node.fate == Report::Fate::Step) {
+    json["step"] = node.step;
+    json["fused"] = report.steps[static_cast<std::size_t>(node.step)].fused > 1;
+  }
+  return json;
+}
+
+void print_json(const Report& report, const char* back_end) {
+  const Model& model = report.model;
+  Json inputs = Json::array();
+  Json outputs = Json::array();
+  Json operators = Json::array();
+  for (Index port = 0; port < model.input_count(); ++port)
+    inputs.push_back(to_json(*model.input(port)));
+  for (Index port = 0; port < model.output_count(); ++port)
+    outputs.push_back(to_json(*model.output(port)));
+  for (const Report::Node& node : report.nodes) operators.push_back(to_json(report, node));
+  const Json json{
+      {"format", format_name(model.format())}, {"back_end", back_end},
+      {"inputs", std::move(inputs)},           {"outputs", std::move(outputs)},
+      {"operators", std::move(operators)},     {"needs_input_values", model.needs_input_values()},
+      {"steps", report.steps.size()},          {"arena_bytes", model.arena_bytes()},
+      {"storage_bytes", model.storage_bytes()}};
+  // In ASCII, so that no name can steer a terminal.
+  std::cout << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace
+
+Failure inspect(const Options& options) {
+  std::vector<Byte> bytes;
+  const auto model = open_model(options, bytes);
+  WINDROW_TRY(model);
+  const Report report{*model};
+
+  if (!options.memory_map.empty()) {
+    if (model->needs_input_values())
+      return about_model(options, {Error::NotConstant,
+                                   "shapes depend on input values, so there is no memory map"});
+    std::ostringstream svg;
+    draw_memory_map(report, svg);
+    WINDROW_TRY(write_file(options.memory_map, svg.str()));
+  }
+  if (options.dot)
+    draw_graph(report, std::cout);
+  else
+    (options.json ? print_json : print_text)(report, pick_kernels(options).back_end);
+  return {};
+}
+
+}  // namespace windrow::program

@@ -1,0 +1,44 @@
+/// \file
+/// A model with its threads and its inputs bound, as `run` and `bench` both need it.
+#pragma once
+
+#include <optional>
+#include <windrow/host/npy.hpp>
+#include <windrow/host/session.hpp>
+#include <windrow/host/thread_pool.hpp>
+
+#include "model.hpp"
+
+namespace windrow::program {
+
+class Job {
+ public:
+  explicit Job(const Options& options) : options_{options}, pool_{options.threads} {}
+
+  /// Opens the model and binds every input. With `random`, those without a file get noise.
+  Failure prepare(bool random);
+
+  Failure execute();
+
+  [[nodiscard]] Session& session() { return session_; }
+  /// Empty for an nnpackage.
+  [[nodiscard]] std::span<const Byte> model_bytes() const { return bytes_; }
+
+ private:
+  using Files = std::vector<std::optional<std::string>>;
+
+  Failure adapt_ports();
+  Result<Files, Failure> match_files() const;
+  Failure refuse_inputs(const std::string& cause) const;
+  Result<Array, Failure> read_input(const std::string& path, const TensorInfo& info) const;
+  Result<Array, Failure> random_input(const TensorInfo& info);
+
+  const Options& options_;
+  ThreadPool pool_;
+  std::vector<Byte> bytes_;
+  Session session_;
+  std::vector<Array> inputs_;
+  std::size_t random_bytes_ = 0;
+};
+
+}  // namespace windrow::program

@@ -1,0 +1,133 @@
+/// \file
+/// The command line. Exit status: 0 done, 1 refused, 2 wrong usage.
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+#include <windrow/host/text.hpp>
+
+#include "commands.hpp"
+
+namespace windrow::program {
+namespace {
+
+using Command = Failure (*)(const Options&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", std::string{"windrow "} + version);
+    app_.add_flag("--baseline", options_.baseline, "Use the kernels that run on every CPU");
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 done, 1 refused, 2 wrong usage.");
+    add_run();
+    add_inspect();
+    add_bench();
+    add_embed();
+    add("convert", "Write a model of add, strided slice and reshape as an Arm NN file", convert)
+        .add_option("OUTPUT", options_.converted, "The .armnn file to write")
+        ->required()
+        ->check([](const std::string& path) {
+          return path.ends_with(".armnn") ? "" : "only .armnn can be written";
+        });
+  }
+
+  int execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    const Failure failure = attempt();
+    if (!failure.ok()) std::cerr << "windrow: " << failure.message() << '\n';
+    return failure.ok() ? 0 : 1;
+  }
+
+ private:
+  Failure attempt() const {
+    try {
+      WINDROW_TRY(command_(options_));
+    } catch (const std::bad_alloc&) {
+      return Failure{Error::System, "out of memory"}.in(detail::printable(options_.model));
+    }
+    return std::cout.flush() ? Failure{}
+                             : Failure{Error::System, "cannot write to standard output"};
+  }
+
+  CLI::App& add(const char* name, const char* about, Command command) {
+    CLI::App& sub = *app_.add_subcommand(name, about);
+    sub.callback([this, command] { command_ = command; });
+    sub.add_option("MODEL", options_.model,
+                   "A .tflite, .circle or .armnn file, or an nnpackage folder")
+        ->required();
+    sub.add_option("--max-memory", options_.max_memory,
+                   "The cap on memory and on work, such as 4GB (default: 512MB)")
+        ->transform(CLI::AsSizeValue{false}.description(""))
+        ->check(CLI::PositiveNumber.description(""))
+        ->type_name("SIZE");
+    return sub;
+  }
+
+  void add_inputs(CLI::App& sub) {
+    sub.add_option("-i,--input", options_.inputs,
+                   "A .npy or raw .bin file for the next input, or for a named one")
+        ->allow_extra_args(false)
+        ->type_name("[NAME=]FILE");
+    sub.add_flag("--float-io", options_.float_io, "Give and get quantised tensors as real numbers");
+    sub.add_option("--layout", options_.layout, "The order of axes in inputs and outputs of rank 4")
+        ->transform(CLI::IsMember{{"nhwc", "nchw"}, CLI::ignore_case});
+    sub.add_option("--threads", options_.threads, "Threads to run on (default: 1)")
+        ->check(CLI::Range{1, 1024});
+  }
+
+  void add_run() {
+    CLI::App& sub = add("run", "Run a model once, and print or save its outputs", run);
+    add_inputs(sub);
+    sub.add_flag("--random-inputs", options_.random_inputs,
+                 "Fill the other inputs with seeded random values");
+    sub.add_option("-o,--output-dir", options_.output_dir, "Write output_0.npy and so on here")
+        ->type_name("DIR");
+    sub.add_option("--trace", options_.trace, "Write a trace that Perfetto opens")
+        ->type_name("FILE");
+    sub.add_option("--minmax", options_.minmax, "Write each tensor's range, as JSON")
+        ->type_name("FILE");
+    sub.add_flag("--profile", options_.profile, "Print the time by operator");
+  }
+
+  void add_inspect() {
+    CLI::App& sub = add("inspect", "Show inputs, outputs, operators, views and memory", inspect);
+    CLI::Option* json = sub.add_flag("--json", options_.json, "Print JSON");
+    sub.add_flag("--dot", options_.dot, "Print the graph for Graphviz")->excludes(json);
+    sub.add_option("--memory-map", options_.memory_map, "Draw the arena over time")
+        ->type_name("FILE.svg");
+  }
+
+  void add_bench() {
+    CLI::App& sub = add("bench", "Time a model, on random inputs unless others are given", bench);
+    add_inputs(sub);
+    sub.add_option("--seconds", options_.seconds, "How long to measure (default: 0.5)")
+        ->check(CLI::Range{0.0, 3600.0});
+    sub.add_flag("--json", options_.json, "Print JSON");
+  }
+
+  void add_embed() {
+    add("embed", "Print a header that holds a model's bytes, for StaticModel", embed)
+        .add_option("--name", options_.name, "The array's name (default: from the file's)")
+        ->check([](const std::string& name) {
+          return is_identifier(name) ? "" : "not a C++ identifier";
+        });
+  }
+
+  CLI::App app_{"Runs, inspects, times and converts neural-network models.", "windrow"};
+  Options options_;
+  Command command_ = nullptr;
+};
+
+}  // namespace
+}  // namespace windrow::program
+
+int main(int argc, char** argv) {
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // Past a quota, fail the write and clean up, rather than die.
+#endif
+  return windrow::program::CommandLine{}.execute(argc, argv);
+}

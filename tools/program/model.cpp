@@ -1,0 +1,77 @@
+#include "model.hpp"
+
+#include <sstream>
+#include <windrow/host/package.hpp>
+#include <windrow/host/print.hpp>
+
+namespace windrow::program {
+namespace {
+
+OpenOptions open_options(const Options& options) { return {.max_bytes = memory_cap(options)}; }
+
+Failure with_advice(const Failure& failure) {
+  const bool is_capped = failure.error() == Error::TooLarge &&
+                         failure.message().find("memory cap") != std::string::npos;
+  return is_capped ? Failure{failure.error(), failure.message() + "; raise it with --max-memory"}
+                   : failure;
+}
+
+}  // namespace
+
+const Kernels& pick_kernels([[maybe_unused]] const Options& options) {
+#ifdef HAS_AVX2_KERNELS
+  if (!options.baseline && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return avx2_kernels;
+#endif
+  return baseline_kernels;
+}
+
+std::size_t memory_cap(const Options& options) {
+  return options.max_memory != 0 ? options.max_memory : OpenOptions{}.max_bytes;
+}
+
+Failure about_model(const Options& options, const Failure& failure) {
+  return detail::in_file(options.model, with_advice(failure));
+}
+
+Result<std::vector<Byte>, Failure> read_capped(const std::string& path, const Options& options) {
+  auto bytes = read_file(path, memory_cap(options));
+  if (!bytes) return with_advice(bytes.status());
+  return bytes;
+}
+
+Result<OwnedModel, Failure> load_bytes(std::span<const Byte> bytes, const Options& options) {
+  auto model = OwnedModel::load(bytes, *pick_kernels(options).operators, open_options(options));
+  if (!model) return about_model(options, model.status());
+  return model;
+}
+
+Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>& bytes) {
+  if (std::error_code ignored; std::filesystem::is_directory(options.model, ignored)) {
+    auto model =
+        open_package(options.model, *pick_kernels(options).operators, open_options(options));
+    if (!model) return with_advice(model.status());
+    return model;
+  }
+  auto file = read_capped(options.model, options);
+  WINDROW_TRY(file);
+  bytes = std::move(*file);
+  return load_bytes(bytes, options);
+}
+
+std::string type_and_shape(const TensorInfo& info) {
+  return name_of(info.type) + to_string(info.shape);
+}
+
+std::string describe(const char* side, const PortInfo& port) {
+  std::ostringstream text;
+  text << side << ' ' << port.index;
+  const Name name = port.signature_name.empty() ? port.name : port.signature_name;
+  if (!name.empty()) text << ' ' << detail::in_quotes(name.view());
+  text << ": " << type_and_shape(port.info);
+  if (const Quantization quantization = port.info.quantization; quantization.is_quantized())
+    text << ", scale " << quantization.scale << ", zero point " << quantization.zero_point;
+  return text.str();
+}
+
+}  // namespace windrow::program

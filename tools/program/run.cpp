@@ -1,0 +1,107 @@
+/// \file
+/// `windrow run`.
+#include <iomanip>
+#include <iostream>
+#include <windrow/host/print.hpp>
+#include <windrow/host/recorders.hpp>
+
+#include "job.hpp"
+
+namespace windrow::program {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Creates a folder and its parents, and takes them away again if nothing was put in them.
+class NewFolder {
+ public:
+  explicit NewFolder(const fs::path& path) {
+    std::error_code ignored;  // Writing into the folder will tell what is wrong with it.
+    fs::path partial;
+    for (const fs::path& part : path)
+      if (fs::create_directory(partial /= part, ignored))
+        created_.insert(created_.begin(), partial);
+  }
+  NewFolder(const NewFolder&) = delete;
+  NewFolder& operator=(const NewFolder&) = delete;
+  ~NewFolder() {
+    std::error_code not_empty;
+    for (const fs::path& folder : created_) fs::remove(folder, not_empty);
+  }
+
+ private:
+  std::vector<fs::path> created_;
+};
+
+FileContent text_file(const std::string& path, const std::string& text) {
+  return {path, {text.begin(), text.end()}};
+}
+
+void print_outputs(Session& session) {
+  for (Index index = 0; index < session.model().output_count(); ++index) {
+    const PortDescription output = *session.output(index);
+    PortInfo port = *session.model().output(index);
+    port.info = output.info;
+    const std::string text = visit_type(output.info.type, [&]<typename T>(T) {
+      using Stored = std::conditional_t<std::is_same_v<T, bool>, Byte, T>;  // A file's may be 2.
+      return to_string(TensorAccessor<const Stored, BoundedLayout>{
+          static_cast<const Stored*>(output.buffer), BoundedLayout{output.info.shape}});
+    });
+    // Under a fuller heading than its own.
+    std::cout << describe("output", port) << text.substr(text.find('\n')) << '\n';
+  }
+}
+
+void print_profile(const std::vector<ProfileRecorder::Row>& rows) {
+  using Microseconds = std::chrono::duration<double, std::micro>;
+  Microseconds total{};
+  for (const auto& row : rows) total += row.time;
+  std::cout << "operator                     calls     time (us)    share\n"
+            << std::fixed << std::setprecision(1);
+  for (const auto& row : rows)
+    std::cout << std::left << std::setw(26) << row.name << std::right << std::setw(8) << row.calls
+              << std::setw(14) << Microseconds{row.time}.count() << std::setw(8)
+              << (total.count() > 0 ? 100 * (row.time / total) : 0) << "%\n";
+}
+
+}  // namespace
+
+Failure run(const Options& options) {
+  Job job{options};
+  WINDROW_TRY(job.prepare(options.random_inputs));
+  Session& session = job.session();
+
+  // The ranges have a run of their own, since it is not fused. It also warms the caches.
+  MinMaxRecorder ranges;
+  if (!options.minmax.empty()) session.options() = {.dump_minmax = true, .observer = ranges};
+  WINDROW_TRY(job.execute());
+
+  TraceRecorder trace;
+  ProfileRecorder profile;
+  if (!options.trace.empty()) {
+    session.options() = {.trace = true, .observer = trace};
+    WINDROW_TRY(job.execute());
+  }
+  if (options.profile) {
+    session.options() = {.profile = true, .observer = profile};
+    WINDROW_TRY(job.execute());
+  }
+
+  std::vector<FileContent> files;
+  if (!options.trace.empty()) files.push_back(text_file(options.trace, trace.json()));
+  if (!options.minmax.empty()) files.push_back(text_file(options.minmax, ranges.json()));
+  if (!options.output_dir.empty())
+    for (const PortDescription& output : session.context().desc.outputs) {
+      const auto index = &output - session.context().desc.outputs.data();
+      files.push_back({fs::path{options.output_dir} / ("output_" + std::to_string(index) + ".npy"),
+                       encode_npy(output.info.type, output.info.shape, output.buffer)});
+    }
+  const NewFolder folder{options.output_dir};
+  WINDROW_TRY(write_files(files));
+
+  if (options.output_dir.empty()) print_outputs(session);
+  if (options.profile) print_profile(profile.rows());
+  return {};
+}
+
+}  // namespace windrow::program
