@@ -136,9 +136,7 @@ def take_turn(program: Path, model: Path, row: Row) -> None:
 
 
 def print_table(rows: list[Row]) -> None:
-    print(
-        "| Model | windrow | XNNPACK | Built-in | Speed-up | Load: windrow | XNNPACK | Built-in |"
-    )
+    print("| Model | windrow | XNNPACK | Built-in | Speed-up | Load | XNNPACK | Built-in |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for row in rows:
         print(
@@ -148,7 +146,8 @@ def print_table(rows: list[Row]) -> None:
         )
     ratios = [row.speed_up for row in rows]
     print(
-        f"\nMicroseconds. Speed-up: geometric mean {statistics.geometric_mean(ratios):.2f}x, "
+        "\nMicroseconds; the last three columns are load times, windrow's first.\n"
+        f"Speed-up: geometric mean {statistics.geometric_mean(ratios):.2f}x, "
         f"least {min(ratios):.2f}x."
     )
 

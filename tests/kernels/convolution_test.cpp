@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -200,6 +201,46 @@ TEST_CASE_TEMPLATE("each method gives the definition's result, however its work 
     if constexpr (detail::is_application_core) {
       run_in_pieces<detail::OuterProducts>(example, layer->problem, random);
       REQUIRE(example.first_error() == -1);
+    }
+  }
+}
+
+TEST_CASE_TEMPLATE("the compiler packs weights as the run time does", T, float, std::int8_t) {
+  if constexpr (detail::is_application_core) {
+    constexpr detail::PackedWeights<T> packing{.filters = 19, .runs = 2, .length = 5};
+    constexpr auto pack = [](detail::PackedWeights<T> order) {
+      std::array<Byte, 19 * 2 * 5 * sizeof(T)> weights{};
+      for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<Byte>(i % 251 + 1);
+      std::array<Byte, 2048> packed{};
+      order.pack(weights.data(), packed.data(), {0, order.steps()});
+      return packed;
+    };
+    constexpr auto in_the_compiler = pack(packing);
+    auto at_run_time = packing;
+    CHECK(pack(at_run_time) == in_the_compiler);
+  }
+}
+
+TEST_CASE("a window's positions and taps are those that a walk along the axis finds") {
+  Random random{4};
+  for (int round = 0; round < 500; ++round) {
+    CAPTURE(round);
+    const test::naive::Axis naive = random_axis(random);
+    const detail::WindowAxis given{
+        naive.extent, 0, naive.taps, naive.stride, naive.dilation, naive.before, naive.after};
+    const detail::WindowAxis axis = *detail::slide(given, Padding::Mode::Explicit);
+    REQUIRE(axis.output == naive.positions());
+    const auto holds = [](detail::Range range, Index i) {
+      return i >= range.begin && i < range.end;
+    };
+    for (int position = 0; position < axis.output; ++position) {
+      bool all_inside = true;
+      for (int tap = 0; tap < naive.taps; ++tap) {
+        const bool inside = holds({0, naive.extent}, naive.coordinate(position, tap));
+        REQUIRE(holds(axis.taps_inside(position), tap) == inside);
+        all_inside = all_inside && inside;
+      }
+      REQUIRE(holds(axis.interior(), position) == all_inside);
     }
   }
 }

@@ -35,7 +35,7 @@ class InnerProducts {
     return ceil_div(problem_.window.positions(), strip_) * blocks();
   }
   [[nodiscard]] constexpr Index cost_per_unit() const noexcept {
-    return strip_ * columns / 4 * min_of<Index>(problem_.depth(), 1 << 20);
+    return problem_.cost(strip_, columns);
   }
   [[nodiscard]] constexpr Index scratch_bytes() const noexcept {
     return problem_.is_pointwise() ? 0 : strip_ * problem_.depth() * element_bytes;
@@ -99,8 +99,8 @@ class InnerProducts {
   }
 
   /// Writes `[blocks, count, columns]` sums, without the bias.
-  WINDROW_NOINLINE void multiply(const T* patches, Index count, const T* weights, Range filters,
-                                 SumOf<T>* sums) const noexcept {
+  [[gnu::flatten]] WINDROW_NOINLINE void multiply(const T* patches, Index count, const T* weights,
+                                                  Range filters, SumOf<T>* sums) const noexcept {
     const Index depth = problem_.depth();
     const T* const last = weights + (problem_.filters - 1) * depth;
     DotRows<T> job{patches, depth, sums, count, arithmetic_.input_zero_point, {}, last + depth};

@@ -56,8 +56,7 @@ class OuterProducts {
     return problem_.window.batches * strips() * panels();
   }
   [[nodiscard]] constexpr Index cost_per_unit() const noexcept {
-    return min_of<Index>(strip_ * problem_.window.x.output, 1 << 12) * panel_width / 4 *
-           min_of<Index>(problem_.depth(), 1 << 12);
+    return problem_.cost(strip_ * problem_.window.x.output, panel_width);
   }
   /// An odd run is read to the end of its last group, hence the spare element.
   [[nodiscard]] constexpr Index scratch_bytes() const noexcept {

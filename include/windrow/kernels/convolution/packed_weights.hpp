@@ -33,30 +33,48 @@ struct PackedWeights {
 
   /// Writes a range of steps, the first of them at `out`, from `[filters, depth]` weights.
   constexpr void pack(const Byte* weights, Byte* out, Range range) const noexcept {
-    constexpr Index size = sizeof(T);
-    constexpr Index group_bytes = group * size;
-    const Index filter_bytes = runs * length * size;
-    for (Index step = range.begin; step < range.end;) {
-      const Index first = step / steps_per_block() * filter_lanes;
+    const Index filter_bytes = runs * length * element_bytes;
+    for (Index next = range.begin; next < range.end;) {
+      const Index first = next / steps_per_block() * filter_lanes;
       const Index present = min_of(filters - first, filter_lanes);
       const Byte* const run =
-          weights + first * filter_bytes + step / steps_per_run() % runs * length * size;
-      for (Index k = step % steps_per_run() * group; k < length && step < range.end;
-           k += group, ++step, out += step_bytes) {
-        const Byte* const from = run + k * size;
-        const Index bytes = min_of(length - k, group) * size;
-        if (!std::is_constant_evaluated() && present == filter_lanes && bytes == group_bytes) {
-          WINDROW_UNROLLED
-          for (Index lane = 0; lane < filter_lanes; ++lane)
-            __builtin_memcpy(out + lane * group_bytes, from + lane * filter_bytes, group_bytes);
-        } else {
-          for (Index i = 0; i < step_bytes; ++i)
-            out[i] = i / group_bytes < present && i % group_bytes < bytes
-                         ? from[i / group_bytes * filter_bytes + i % group_bytes]
-                         : Byte{0};
-        }
+          weights + first * filter_bytes + next / steps_per_run() % runs * length * element_bytes;
+      for (Index k = next % steps_per_run() * group; k < length && next < range.end;
+           k += group, ++next, out += step_bytes) {
+        if (present == filter_lanes && k + group <= length)
+          pack_whole(run + k * element_bytes, filter_bytes, out);
+        else
+          pack_edge(run + k * element_bytes, filter_bytes, present,
+                    min_of(length - k, group) * element_bytes, out);
       }
     }
+  }
+
+ private:
+  static constexpr Index element_bytes = sizeof(T);
+  static constexpr Index group_bytes = group * element_bytes;
+
+  static constexpr void pack_whole(const Byte* from, Index pitch, Byte* out) noexcept {
+    if (!std::is_constant_evaluated()) {
+      WINDROW_UNROLLED
+      for (Index lane = 0; lane < filter_lanes; ++lane)
+        __builtin_memcpy(out + lane * group_bytes, from + lane * pitch, group_bytes);
+      return;
+    }
+    // The compiler pays for each statement, so a group is a single one.
+    for (Index at = 0, to = 0; to < step_bytes; at += pitch, to += group_bytes)
+      if constexpr (group_bytes == 2)
+        out[to] = from[at], out[to + 1] = from[at + 1];
+      else
+        out[to] = from[at], out[to + 1] = from[at + 1], out[to + 2] = from[at + 2],
+        out[to + 3] = from[at + 3];
+  }
+
+  static constexpr void pack_edge(const Byte* from, Index pitch, Index present, Index bytes,
+                                  Byte* out) noexcept {
+    for (Index lane = 0; lane < filter_lanes; ++lane)
+      for (Index i = 0; i < group_bytes; ++i)
+        *out++ = lane < present && i < bytes ? from[lane * pitch + i] : Byte{0};
   }
 };
 

@@ -27,6 +27,12 @@ struct Convolution {
   /// Elements in a patch.
   [[nodiscard]] constexpr Index depth() const noexcept { return window.taps() * channels; }
 
+  /// Of so many positions and filters, as `run_split` counts it.
+  [[nodiscard]] constexpr Index cost(Index positions, Index columns) const noexcept {
+    const bool fits = checked_multiply(positions, columns) && checked_multiply(positions, depth());
+    return (fits ? positions : highest<Index>) / 4 + 1;
+  }
+
   /// Whether the patches are the input's pixels, in order.
   [[nodiscard]] constexpr bool is_pointwise() const noexcept {
     const auto is_identity = [](const WindowAxis& axis) {
@@ -66,7 +72,12 @@ constexpr Result<ConvolutionLayer> conv_2d_layer(const Shape& input, const Shape
   WINDROW_TRY(window);
   const Shape output = window->output_shape(weights[0]);
   WINDROW_TRY(output.check(4));
-  const Convolution problem{*window, input[3], weights[0]};
+  Convolution problem{*window, input[3], weights[0]};
+  // A step that is never taken could be large enough to overflow an offset.
+  for (WindowAxis* axis : {&problem.window.y, &problem.window.x}) {
+    if (axis->taps == 1) axis->dilation = 1;
+    if (axis->output <= 1) axis->stride = 1;
+  }
   if (!problem.is_pointwise()) return ConvolutionLayer{problem, output};
   return ConvolutionLayer{Convolution::pointwise(window->positions(), input[3], weights[0]),
                           output};
