@@ -43,6 +43,15 @@ TEST_CASE("all threads take part, even after they have gone to sleep") {
   }
 }
 
+TEST_CASE("a job too small to wake a thread is still done") {
+  ThreadPool pool{3};
+  outlast_the_spin();
+  std::vector<int> runs(3);
+  const auto count = [&](Index i) { ++runs[static_cast<std::size_t>(i)]; };
+  for (int job = 0; job < 100; ++job) pool(3, Task{count, 100'000});
+  CHECK(runs == std::vector{100, 100, 100});
+}
+
 TEST_CASE("a busy pool still serves nested and concurrent calls") {
   ThreadPool pool{3};
   std::atomic<int> failures = 0;

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 #include <windrow/kernels/scheduler.hpp>
 
@@ -45,16 +46,14 @@ class ThreadPool {
   /// nothing. A task must not throw. A call made while the pool is busy, from another thread or
   /// from inside a task, runs on its own thread alone.
   void operator()(Index count, Task task) noexcept {
-    if (count <= 1 || workers_.empty() || busy_.exchange(true, std::memory_order_acquire)) {
-      for (Index i = 0; i < count; ++i) task(i);
-      return;
-    }
+    if (count <= 1 || workers_.empty() || busy_.exchange(true, std::memory_order_acquire))
+      return Scheduler{}(count, task);
     task_ = &task;
     count_ = count;
     unfinished_.store(count - 1, std::memory_order_relaxed);
     // The caller keeps task 0, so that from job to job the same data meets the same cache.
     unclaimed_ = count - 1;
-    wake(idle_);
+    if (idle_.sleepers > 0 && is_worth_waking(task.cost())) wake(idle_);
     task(0);
     run_unclaimed();
     wait(finishing_, [this] { return unfinished_ == 0; });
@@ -70,6 +69,19 @@ class ThreadPool {
 
   /// Longer than the gap between two steps of a model, and short beside a scheduler's time slice.
   static constexpr std::chrono::microseconds spin_time{200};
+
+  /// Waking a thread costs the caller microseconds. This much work takes twenty times as long.
+  static constexpr Index cost_to_wake = Index{4} << 20;
+
+  /// Small jobs add up while they follow each other closely, as a model's steps do.
+  bool is_worth_waking(Index cost) noexcept {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - std::exchange(last_job_, now) > spin_time) cost_while_asleep_ = 0;
+    cost_while_asleep_ += detail::clamp<Index>(cost, 0, cost_to_wake);
+    if (cost_while_asleep_ < cost_to_wake) return false;
+    cost_while_asleep_ = 0;
+    return true;
+  }
 
   bool start_worker() {
 #if __cpp_exceptions
@@ -134,6 +146,8 @@ class ThreadPool {
   Index count_ = 0;
   alignas(64) std::atomic<Index> unfinished_{0};
   alignas(64) std::atomic<bool> busy_{false};
+  std::chrono::steady_clock::time_point last_job_;
+  Index cost_while_asleep_ = 0;
   std::mutex mutex_;
   Room idle_;
   Room finishing_;

@@ -14,16 +14,25 @@ namespace windrow {
 class Task {
  public:
   template <std::invocable<Index> Job>
-  constexpr Task(const Job& job) noexcept  // NOLINT(*-explicit-*)
-      : job_{&job}, run_{[](const void* erased, Index part) {
-          (*static_cast<const Job*>(erased))(part);
-        }} {}
+  constexpr Task(const Job& job,
+                 Index cost = detail::highest<Index>) noexcept  // NOLINT(*-explicit-*)
+      : job_{&job}, run_{run_as<Job>}, cost_{cost} {}
 
   void operator()(Index part) const { run_(job_, part); }
 
+  /// A rough size of the whole job, in bytes touched or quarters of the multiply-adds. It is the
+  /// largest `Index` if unknown.
+  [[nodiscard]] constexpr Index cost() const noexcept { return cost_; }
+
  private:
+  template <typename Job>
+  static void run_as(const void* job, Index part) {
+    (*static_cast<const Job*>(job))(part);
+  }
+
   const void* job_;
   void (*run_)(const void*, Index);
+  Index cost_;
 };
 
 class Scheduler;
@@ -77,8 +86,7 @@ class Scheduler {
 
 namespace detail {
 
-/// The least that is worth handing to another thread, in bytes touched or quarters of the
-/// multiply-adds: a few microseconds.
+/// The least that is worth handing to another thread, as `Task::cost` counts: a few microseconds.
 inline constexpr Index min_part_cost = Index{128} * 1024;
 
 /// Covers `[0, work)` with calls of `run(range, part)`, where `part < scheduler.threads()`.
@@ -93,10 +101,13 @@ void run_split(const Scheduler& scheduler, Index work, Index cost_per_unit, cons
   const Index parts = min_of(scheduler.threads(), work / least_units);
   // Many small units are dealt in blocks, so that parts share no cache line and end in no tail.
   const Index block = work / parts >= 4096 ? 64 : 1;
-  scheduler(parts, [&](Index part) {
+  const auto run_part = [&](Index part) {
     const Range blocks = share_of(ceil_div(work, block), part, parts);
     run(Range{blocks.begin * block, min_of(blocks.end * block, work)}, part);
-  });
+  };
+  Index cost = work;
+  if (!checked_multiply(cost, cost_per_unit)) cost = highest<Index>;
+  scheduler(parts, Task{run_part, cost});
 }
 
 }  // namespace detail
