@@ -1,0 +1,164 @@
+// The table in docs/operators.md against the code: each row is made anew, from an operator's
+// signature and from the types for which a graph of that one operator loads.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <sstream>
+#include <string>
+#include <vector>
+#include <windrow/core/operator_names.hpp>
+#include <windrow/exec/graph_builder.hpp>
+#include <windrow/host/owned_model.hpp>
+#include <windrow/ops/all.hpp>
+
+#include "support/operators.hpp"
+#include "support/shell.hpp"
+
+namespace {
+
+using namespace windrow;
+using Builder = GraphBuilder<4, 1024>;
+
+/// What an operator takes after its first input, which is `[1, 2, 2, 2]`.
+enum class Second { None, Alike, Matrix, Axis };
+
+struct Node {
+  Second second = Second::None;
+  LayerOptions result{};
+};
+
+TensorInfo tensor_of(DataType type, const Shape& shape, std::int32_t zero_point) {
+  const bool quantized =
+      type == DataType::Int8 || type == DataType::UInt8 || type == DataType::Int16;
+  return {type, shape,
+          quantized ? Quantization{1.0F / 256, type == DataType::Int8 ? zero_point : 0}
+                    : Quantization{}};
+}
+
+/// Whether a graph of one node, which `add_node` makes from its inputs, loads.
+bool loads(DataType type, Second second, const auto& add_node) {
+  Builder graph;
+  const LayerId first =
+      graph.input(tensor_of(type, {1, 2, 2, 2}, second == Second::None ? -128 : 0));
+  const std::int32_t axis[] = {0};
+  LayerId other;
+  if (second == Second::Alike) other = graph.input(tensor_of(type, {1, 2, 2, 2}, 0));
+  if (second == Second::Matrix) other = graph.input(tensor_of(type, {2, 2}, 0));
+  if (second == Second::Axis) other = graph.constant(TensorAccessor{&axis[0], Shape{1}});
+  graph.output(add_node(graph, first, other));
+  return OwnedModel::load(graph, test::operators()).ok();
+}
+
+std::string cell(const std::string& text) { return text.empty() ? " |" : " " + text + " |"; }
+
+void append(std::string& list, std::string_view item) {
+  (list += list.empty() ? "" : ", ") += item;
+}
+
+std::string spellings(const Signature& signature) {
+  std::string layers;
+  for (const ArmnnLayer layer : signature.layers)
+    if (layer != ArmnnLayer::None)
+      append(layers, detail::name_of({Format::Armnn, static_cast<std::int32_t>(layer)}));
+  const int code = static_cast<int>(signature.builtin);
+  return cell(signature.builtin == Builtin::None ? "" : std::to_string(code)) + cell(layers);
+}
+
+template <typename Op>
+std::string struct_name() {
+  const std::string function = __PRETTY_FUNCTION__;
+  const std::size_t end = function.find_first_of(";]", function.find("Op = "));
+  const std::size_t begin = function.rfind(':', end) + 1;
+  return function.substr(begin, end - begin);
+}
+
+template <typename Op, typename... Given>
+LayerId add_layer(Builder& graph, std::initializer_list<LayerId> inputs, const LayerOptions& result,
+                  const Given&... descriptor) {
+  if constexpr (sizeof...(Given) == 0 && requires { typename Op::Descriptor; })
+    return graph.layer<Op>(inputs, {}, result);
+  else
+    return graph.layer<Op>(inputs, descriptor..., result);
+}
+
+template <typename Op, typename... Given>
+std::string row(const Node& node = {}, const Given&... descriptor) {
+  const auto add_node = [&](Builder& graph, LayerId first, LayerId other) {
+    return node.second == Second::None
+               ? add_layer<Op>(graph, {first}, node.result, descriptor...)
+               : add_layer<Op>(graph, {first, other}, node.result, descriptor...);
+  };
+  std::string types;
+  bool any = true;
+  for (int code = 0; code <= static_cast<int>(DataType::Bool); ++code) {
+    const auto type = static_cast<DataType>(code);
+    if (loads(type, node.second, add_node))
+      append(types, name_of(type));
+    else
+      any = false;
+  }
+  return "|" + cell(std::string{Op::signature.name}) + cell("`" + struct_name<Op>() + "`") +
+         spellings(Op::signature) + cell(any ? "any" : types);
+}
+
+std::vector<std::string> rows_from_the_code() {
+  const Node binary{Second::Alike};
+  return {row<ops::Add>(binary),
+          row<ops::Sub>(binary),
+          row<ops::Mul>(binary),
+          row<ops::Div>(binary),
+          row<ops::Maximum>(binary),
+          row<ops::Minimum>(binary),
+          row<ops::Sqrt>(),
+          row<ops::Relu>(),
+          row<ops::Relu6>(),
+          row<ops::BoundedRelu>(),
+          row<ops::LeakyRelu>(),
+          row<ops::Logistic>(),
+          row<ops::Tanh>(),
+          row<ops::HardSwish>(),
+          row<ops::Quantize>({.result = {.type = DataType::Int8, .quantization = {{1, 0}}}}),
+          row<ops::Dequantize>({.result = {.type = DataType::Float32}}),
+          row<ops::Conv2d>(binary),
+          row<ops::DepthwiseConv2d>(binary),
+          row<ops::FullyConnected>({Second::Matrix}),
+          row<ops::AveragePool2d>(),
+          row<ops::MaxPool2d>(),
+          row<ops::Mean>({Second::Axis}),
+          row<ops::Softmax>(),
+          row<ops::Concatenation>(binary),
+          row<ops::Pack>(binary),
+          row<ops::Pad>({}, PadDescriptor{{0, 0, 1, 1, 1, 1, 0, 0}}),
+          row<ops::StridedSlice>(),
+          row<ops::Slice>({}, SliceDescriptor{{0, 0, 0, 0}, {1, 1, 1, 1}}),
+          row<ops::Reshape>({}, ReshapeDescriptor{{-1}}),
+          row<ops::Transpose>({}, TransposeDescriptor{{3, 2, 1, 0}}),
+          row<ops::Squeeze>(),
+          row<ops::ExpandDims>({Second::Axis}),
+          row<ops::ShapeOf>({.result = {.type = DataType::Int32}})};
+}
+
+std::vector<std::string> rows_from_the_manual() {
+  std::istringstream page{test::slurp(WINDROW_FIXTURES "/../../docs/operators.md")};
+  std::string line;
+  while (std::getline(page, line) && !line.starts_with("|---")) continue;
+  std::vector<std::string> rows;
+  while (std::getline(page, line) && !line.empty()) rows.push_back(line);
+  return rows;
+}
+
+TEST_CASE("the manual's table has every operator, with its codes and exactly its types") {
+  const std::vector<std::string> written = rows_from_the_manual();
+  const std::vector<std::string> actual = rows_from_the_code();
+  REQUIRE(written.size() == actual.size());
+  for (std::size_t i = 0; i < actual.size(); ++i) CHECK(written[i] == actual[i]);
+
+  for (const auto& record : test::operators().records) {
+    const std::string start = "|" + cell(std::string{record.signature->name});
+    CAPTURE(start);
+    CHECK(std::ranges::count_if(
+              written, [&](const std::string& line) { return line.starts_with(start); }) == 1);
+  }
+}
+
+}  // namespace
