@@ -25,11 +25,11 @@ constexpr Case baseline[]{
     {"slice f32, [64,256] by [:, ::2]", Slice, F32, 64, 128, 256, 0, 2},
     {"slice f32, crop 48 x 200", Slice, F32, 48, 200, 256, 28},
     {"slice u8, [224,224,3] by [..., 1]", Slice, U8, Index{224} * 224, 1, 3, 1},
-    {"frame_mix f32, static", MixStatic, F32, 32, 40, 80},
+    {"frame_mix f32", Mix, F32, 32, 40, 80},
 };
 
 constexpr Case further[]{
-    {"frame_mix f32, run-time shapes", Mix, F32, 32, 40, 80},
+    {"frame_mix f32, static shapes", MixStatic, F32, 32, 40, 80},
     {"add u8, 8,192", Add, U8, 1, 8192},
     {"add i8, saturating, 8,192", AddSaturated, I8, 1, 8192},
     {"add i16, 4,096", Add, I16, 1, 4096},

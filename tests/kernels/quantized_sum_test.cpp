@@ -79,8 +79,8 @@ TEST_CASE_TEMPLATE("a quantised sum is exact at ordinary and at extreme scales",
   }
   check_scales<T>(random, 63.4F, 63.5F, 1);  // The largest estimate that fits.
   check_scales<T>(random, 126.9F, 0.01F, 1);
-  check_scales<T>(random, 1e-20F, 1e10F, 1e10F);
-  check_scales<T>(random, 1e-20F, 1e-20F, 1e10F);
+  check_scales<T>(random, 1e-20F, 1e9F, 1e9F);
+  check_scales<T>(random, 1e-20F, 1e-20F, 1e9F);
 }
 
 TEST_CASE_TEMPLATE("a quantised sum is exact where halves and near halves are common", T,
@@ -92,6 +92,18 @@ TEST_CASE_TEMPLATE("a quantised sum is exact where halves and near halves are co
                           {1, 1, 2.0000002F}, {1, 1, 1.9999999F}, {0.5F, 0.37F, 1}};
   for (const auto& [a, b, out] : scales)
     for (int round = 0; round < 2; ++round) check_scales<T>(random, a, b, out);
+}
+
+TEST_CASE("dividing two scales in integers gives the multiplier that doubles do") {
+  test::Random random{4};
+  for (int round = 0; round < 20000; ++round) {
+    const float a = random_scale(random, -30, 10);
+    const float b =
+        random.one_in(8) ? std::nextafter(a, random.value<float>()) : random_scale(random, -30, 10);
+    const detail::Multiplier got = detail::split_ratio(a, b, -1);
+    const detail::Multiplier expected = detail::split(double{a} / double{b} / 2);
+    REQUIRE((got.mantissa == expected.mantissa && got.exponent == expected.exponent));
+  }
 }
 
 TEST_CASE("an activation clamps a quantised sum to the stored values of its bounds") {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <windrow/simd/conversions.hpp>
 #include <windrow/simd/integer_sums.hpp>
 #include <windrow/simd/vector.hpp>
 

@@ -37,10 +37,6 @@ struct QuantizedAddOptions {
   Activation activation = Activation::None;
 };
 
-/// The `Status` of a call whose types prove everything but where its tensors lie. It refuses only
-/// a null pointer or an overlap, so a caller who knows that there is neither may ignore it.
-struct PlacementStatus : Status {};
-
 namespace detail {
 
 template <typename Options>
@@ -78,9 +74,9 @@ WINDROW_INLINE auto with_sum(const Options& options, const Use& use) {
     return use(sum);
 }
 
-/// Out of line, so that a call of `add` is no larger than its quick case.
+/// Out of line and by value, so that the quick case of `add` stays small and in registers.
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
-WINDROW_NOINLINE Status add_checked(const A& a, const B& b, Out& out, const Op& sum) noexcept {
+WINDROW_NOINLINE Status add_checked(const A a, const B b, const Out out, const Op sum) noexcept {
   const auto loops = checked_loops(a, b, out);
   if (loops) elementwise(*loops, sum, a.data(), b.data(), out.data(), {0, loops->size});
   return loops.status();
@@ -156,29 +152,28 @@ class AddKernel : public detail::Kernel<AddKernel> {
 template <TensorLike A, TensorLike B, WritableTensor Out,
           detail::AnyAddOptions Options = AddOptions>
 WINDROW_INLINE auto add(const A& a, const B& b, Out&& out, const Options& options = {}) noexcept {
-  return detail::with_sum<A, B, Out>(
-      options, [&](const auto& sum) __attribute__((always_inline)) {
-        if constexpr (detail::AllStatic<A, B, Out>) {
-          constexpr detail::Loops<3> loops = detail::static_loops<A, B, Out>();
-          const auto run = [&]() __attribute__((always_inline)) {
-            detail::run_loops(loops, sum, a.data(), b.data(), out.data(), {0, loops.size});
-          };
-          if constexpr (detail::AllOwning<A, B, Out>) {
-            run();
-            return Ok{};
-          } else {
-            const PlacementStatus status{detail::check_memory(out, a, b)};
-            if (status) run();
-            return status;
-          }
-        } else {
-          if (const Index length = detail::length_as_one_row(a, b, out); length > 0) {
-            detail::elementwise_row(sum, a.data(), b.data(), out.data(), length);
-            return Status{};
-          }
-          return detail::add_checked(a, b, out, sum);
-        }
-      });
+  return detail::with_sum<A, B, Out>(options, [&](const auto& sum) WINDROW_INLINE_LAMBDA {
+    if constexpr (detail::AllStatic<A, B, Out>) {
+      constexpr detail::Loops<3> loops = detail::static_loops<A, B, Out>();
+      const auto run = [&]() WINDROW_INLINE_LAMBDA {
+        detail::run_loops(loops, sum, a.data(), b.data(), out.data(), {0, loops.size});
+      };
+      if constexpr (detail::Owning<A> && detail::Owning<B> && detail::Owning<Out>) {
+        run();
+        return Ok{};
+      } else {
+        const PlacementStatus status{detail::check_memory(out, a, b)};
+        if (status) run();
+        return status;
+      }
+    } else {
+      if (const Index length = detail::length_as_one_row(a, b, out); length > 0) [[likely]] {
+        detail::elementwise_row(sum, a.data(), b.data(), out.data(), length);
+        return Status{};
+      }
+      return detail::add_checked(TensorAccessor{a}, TensorAccessor{b}, TensorAccessor{out}, sum);
+    }
+  });
 }
 
 /// The same, on as many of the scheduler's threads as are worth using.

@@ -31,10 +31,6 @@ consteval void check_static_shapes() noexcept {
 template <typename... Tensors>
 concept AllStatic = (StaticLayout<LayoutOf<Tensors>> && ...);
 
-/// Whole `Tensor`s are either the same or apart.
-template <typename... Tensors>
-concept AllOwning = (requires { typename std::remove_cvref_t<Tensors>::OwnsElements; } && ...);
-
 template <TensorLike A, TensorLike B, TensorLike Out>
 consteval Loops<3> static_loops() noexcept {
   check_static_shapes<LayoutOf<A>, LayoutOf<B>, LayoutOf<Out>>();
@@ -51,6 +47,17 @@ Result<Loops<3>> checked_loops(const A& a, const B& b, const Out& out) noexcept 
                          BoundedLayout{out.layout()});
 }
 
+/// Whether two rows of `length` elements exist and share nothing.
+template <typename In, typename Out>
+WINDROW_INLINE bool is_apart(const In* in, const Out* out, Index length) noexcept {
+  const auto read = reinterpret_cast<std::uintptr_t>(in);
+  const auto written = reinterpret_cast<std::uintptr_t>(out);
+  const auto count = static_cast<std::uintptr_t>(length);
+  // Unsigned, so one comparison asks whether the distance lies outside an interval around zero.
+  return read != 0 && written != 0 &&
+         written - read + count * sizeof(Out) - 1 >= count * (sizeof(In) + sizeof(Out)) - 1;
+}
+
 /// The length of the one row that three valid, dense, equally shaped and separate tensors make,
 /// or 0 if they are anything else. A few comparisons, for calls too small to repay `checked_loops`.
 template <TensorLike A, TensorLike B, TensorLike Out>
@@ -65,15 +72,8 @@ WINDROW_INLINE Index length_as_one_row(const A& a, const B& b, const Out& out) n
       return 0;
     if (!checked_multiply(length, extent) || length > max_bytes / 8) return 0;
   }
-  const auto addresses = [length](const auto* first) {
-    const auto begin = reinterpret_cast<std::uintptr_t>(first);
-    return Addresses{begin, begin + static_cast<std::uintptr_t>(length) * sizeof *first};
-  };
-  const Addresses written = addresses(out.data());
-  const auto is_safe = [&](const auto* in) {
-    return in != nullptr && !addresses(in).meets(written);
-  };
-  return out.data() != nullptr && is_safe(a.data()) && is_safe(b.data()) ? length : 0;
+  return is_apart(a.data(), out.data(), length) && is_apart(b.data(), out.data(), length) ? length
+                                                                                          : 0;
 }
 
 }  // namespace windrow::detail

@@ -17,21 +17,34 @@ constexpr bool is_huge(Index elements) noexcept {
 /// Whether short rows are better joined end to end: always if they fill no block, and if they
 /// fill a few, when joining them copies nothing but one repeating row.
 template <typename Op, typename Out, typename... In>
-WINDROW_INLINE bool wants_flattening(Plane plane, Grid<Out> out, Grid<const In>... in) noexcept {
+WINDROW_INLINE bool wants_joining(Plane plane, Grid<Out> out, Grid<const In>... in) noexcept {
   if (plane.length < Op::block) return true;
   return plane.length < 4 * Op::block && plane.rows >= 256 && out.is_flat(plane) &&
          ((in.pitch == 0 || in.is_flat(plane)) && ...);
+}
+
+/// For light work a pass through a tile would double the time. So where a vector is a block, one
+/// broadcast or reversed input is read as it lies.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE bool try_light_rows(const Op& op, Plane plane, Grid<Out> out,
+                                   Grid<const In>... in) noexcept {
+  if constexpr (sizeof...(In) == 2 && unroll_of < Op >> 1 && ((Op::block == lanes<In>)&&...)) {
+    if (try_rows_with_step<0>(op, plane, out, in...)) return true;
+    if constexpr (pick_width == widest_move) return try_rows_with_step<-1>(op, plane, out, in...);
+  }
+  return false;
 }
 
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool streams, Grid<Out> out,
                               Grid<const In>... in) noexcept {
   if constexpr (is_application_core && HasVectorForm<Op>) {
-    const bool flatten = wants_flattening<Op>(plane, out, in...);
-    if (!flatten && ((in.step == 1) && ...) && can_write_directly<Op>(plane, out, in...))
-      run_block_rows(op, plane, streams, out, Grid<const In>{in.at, 1, in.pitch}...);
-    else
-      run_tiles(op, plane, flatten, out, in...);
+    const bool join = wants_joining<Op>(plane, out, in...);
+    if (!join && out.step == 1) {
+      if ((true && ... && (in.step == 1))) return run_dense_rows(op, plane, streams, out, in...);
+      if (try_light_rows(op, plane, out, in...)) return;
+    }
+    run_tiles(op, plane, join, out, in...);
   } else {
     run_any_rows(op, plane, out, in...);
   }
@@ -48,11 +61,10 @@ WINDROW_INLINE Grid<T> grid_of(const Loops<count>& loops, std::size_t which, T* 
 template <typename Op, typename A, typename B, typename Out>
 WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, const B* b, Out* out,
                               Range range) noexcept {
-  for_each_plane(
-      loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
-        run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 2, out, offset),
-                  grid_of(loops, 0, a, offset), grid_of(loops, 1, b, offset));
-      });
+  for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
+    run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 2, out, offset),
+              grid_of(loops, 0, a, offset), grid_of(loops, 1, b, offset));
+  });
 }
 
 // Below, `op` comes by value. As far as the compiler knows, a store might otherwise change it, and
@@ -68,20 +80,22 @@ void elementwise(const Loops<3>& loops, const Op op, const A* a, const B* b, Out
 /// Writes `op(in)` for the row-major positions in `range`.
 template <typename Op, typename In, typename Out>
 void elementwise(const Loops<2>& loops, const Op op, const In* in, Out* out, Range range) noexcept {
-  for_each_plane(
-      loops, range, [&](Plane plane, const Index* offset) __attribute__((always_inline)) {
-        run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 1, out, offset),
-                  grid_of(loops, 0, in, offset));
-      });
+  for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
+    run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 1, out, offset),
+              grid_of(loops, 0, in, offset));
+  });
 }
 
-/// Writes `op(a, b)` for one dense row that overlaps neither input.
+/// Writes `op(a, b)` for one dense row.
 template <typename Op, typename A, typename B, typename Out>
-void elementwise_row(const Op op, const A* a, const B* b, Out* out, Index length) noexcept {
+WINDROW_INLINE void elementwise_row(const Op op, const A* a, const B* b, Out* out,
+                                    Index length) noexcept {
   const auto dense = []<typename T>(T* first) { return Grid<T>{first, 1, 0}; };
-  if constexpr (is_application_core && HasVectorForm<Op>)
-    if (length >= Op::block)
-      return run_block_rows(op, {length, 1}, is_huge<Out>(length), dense(out), dense(a), dense(b));
+  if constexpr (is_application_core && HasVectorForm<Op>) {
+    if (length >= Op::block) [[likely]]
+      return run_dense_rows(op, {length, 1}, is_huge<Out>(length), dense(out), dense(a), dense(b));
+    length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
+  }
   run_any_rows(op, {length, 1}, dense(out), dense(a), dense(b));
 }
 

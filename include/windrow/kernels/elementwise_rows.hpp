@@ -7,6 +7,9 @@
 ///     static constexpr Index block = lanes<float>;  // Elements a call; 0 withdraws the form.
 ///     static constexpr Index unroll = 4;            // Only if a block is a few instructions.
 ///     void run_block(const float* a, const float* b, float* out) const;  // `out` may be an input.
+///
+/// A light operator with options may also have `specialize(use)`, which calls `use` with a copy of
+/// itself whose options are constants, so that dense loops do not test them.
 #pragma once
 
 #include <windrow/kernels/planes.hpp>
@@ -34,6 +37,14 @@ WINDROW_INLINE void run_turn(const Op& op, Out* out, const In*... in) noexcept {
   for (Index i = 0; i < turn_of<Op>; i += Op::block) op.run_block(in + i..., out + i);
 }
 
+template <typename Op, typename Use>
+WINDROW_INLINE void specialize(const Op& op, const Use& use) noexcept {
+  if constexpr (requires { op.specialize(use); })
+    op.specialize(use);
+  else
+    use(op);
+}
+
 /// Any plane, in little code: blocks along dense rows, and all else an element at a time.
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_any_rows(const Op& op, Plane plane, Grid<Out> out,
@@ -53,49 +64,120 @@ WINDROW_INLINE void run_any_rows(const Op& op, Plane plane, Grid<Out> out,
   }
 }
 
-template <typename Out, typename... In>
-WINDROW_INLINE bool is_out_of_place(Grid<Out> out, Grid<const In>... in) noexcept {
-  return ((static_cast<const void*>(in.at) != out.at) && ...);
-}
+/// A block that is computed early and stored late. It can then overlap its neighbours, to cover a
+/// ragged end, even in place.
+template <typename Op, typename Out>
+struct HeldBlock {
+  Out results[Op::block];
 
-/// Whether `out` suits `run_block_rows`. A ragged row ends with a block that overlaps the one
-/// before it, which in place would be applied twice.
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE bool can_write_directly(Plane plane, Grid<Out> out, Grid<const In>... in) noexcept {
-  return out.step == 1 && (plane.length % Op::block == 0 || is_out_of_place(out, in...));
-}
-
-/// The one vector loop, for rows of at least a block. An input has step 1, or it has step 0 and
-/// holds its value for a whole turn. `streams` asks for stores that pass the cache by.
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_block_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
-                                   Grid<const In>... in) noexcept {
-  constexpr Index turn = turn_of<Op>;
-  const Index last = plane.length - Op::block;
-  // A store that straddles two cache lines costs two, which a long and light row would feel.
-  const bool aligns = plane.length >= 8 * turn && is_out_of_place(out, in...);
-  for (Index row = 0; row < plane.rows; ++row) {
-    Out* const to = out.from(row, 0).at;
-    Index i = 0;
-    if constexpr (unroll_of < Op >> 1) {
-      if (aligns) {
-        op.run_block(in.from(row, 0).at..., to);
-        i = distance_to_alignment(to) % Op::block;
-        if constexpr (has_streaming_stores && Op::block == lanes<Out>) {
-          for (; streams && i <= last; i += Op::block) {
-            Out results[Op::block];
-            op.run_block(in.from(row, i).at..., results);
-            stream_vector(results, to + i);
-          }
-        }
-      }
-      for (; i <= plane.length - turn; i += turn) run_turn(op, to + i, in.from(row, i).at...);
-    }
-    for (; i < plane.length; i += Op::block)
-      op.run_block(in.from(row, min_of(i, last)).at..., to + min_of(i, last));
+  WINDROW_INLINE void store(Out* to) const noexcept {
+    move_bytes<sizeof results>(reinterpret_cast<const Byte*>(results), reinterpret_cast<Byte*>(to));
   }
-  if constexpr (has_streaming_stores)
-    if (streams) finish_streaming();
+};
+
+/// Presents a row whose elements are `step` apart as dense blocks. The copies live in registers.
+template <Index step, typename T>
+class Reader {
+ public:
+  WINDROW_INLINE explicit Reader(const T* row) noexcept : row_{row} {  // NOLINT(*-member-init)
+    if constexpr (step == 0) store_vector(copy_, splat(*row));
+  }
+
+  WINDROW_INLINE const T* block_at(Index i) noexcept {
+    if constexpr (step == 1) return row_ + i;
+    if constexpr (step == -1)
+      pick<sizeof(T), -1>(reinterpret_cast<const Byte*>(row_ - i), reinterpret_cast<Byte*>(copy_));
+    return copy_;
+  }
+
+ private:
+  const T* row_;
+  T copy_[sizeof(Vector<T>) / sizeof(T)];
+};
+
+/// A row of at least one block.
+template <typename Op, typename Out, typename... Readers>
+WINDROW_INLINE void run_row(const Op& op, Index length, Out* out, Readers... in) noexcept {
+  const Index last = length - Op::block;
+  HeldBlock<Op, Out> tail;
+  op.run_block(in.block_at(last)..., tail.results);
+  for (Index i = 0; i < last; i += Op::block) op.run_block(in.block_at(i)..., out + i);
+  tail.store(out + last);
+}
+
+/// Streams most of a row, from `i`, which must be aligned, and returns how far it got. One core
+/// keeps more requests to memory in flight if it reads in several places at once.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE Index stream_row(const Op& op, Index i, Index length, Out* out,
+                                const In*... in) noexcept {
+  constexpr Index sections = 4;
+  constexpr Index line = cache_line / sizeof(Out);
+  const Index section = (length - i) / (sections * line) * line;
+  for (const Index end = i + section; i < end; i += line) {
+#pragma GCC unroll 1
+    for (Index start = i; start < i + sections * section; start += section) {
+      for (Index k = 0; k < line; k += Op::block) {
+        HeldBlock<Op, Out> block;
+        op.run_block(in + start + k..., block.results);
+        stream_vector(block.results, out + start + k);
+      }
+    }
+  }
+  finish_streaming();
+  return i + (sections - 1) * section;
+}
+
+/// A long row of light work is bound by its stores. So they are aligned, and with `streams` they
+/// pass the cache by.
+template <typename Op, typename Out, typename... In>
+WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out* out,
+                                   const In*... in) noexcept {
+  const Index last = length - Op::block;
+  HeldBlock<Op, Out> head;
+  HeldBlock<Op, Out> tail;
+  op.run_block(in..., head.results);
+  op.run_block(in + last..., tail.results);
+  Index i = distance_to_alignment(out) % Op::block;
+  if constexpr (has_streaming_stores && Op::block == lanes<Out>)
+    if (streams) [[unlikely]]
+      i = stream_row(op, i, length, out, in...);
+  specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
+    for (; i <= length - turn_of<Op>; i += turn_of<Op>) run_turn(known, out + i, in + i...);
+  });
+  for (; i < last; i += Op::block) op.run_block(in + i..., out + i);
+  head.store(out);
+  tail.store(out + last);
+}
+
+/// Dense rows of at least one block.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_dense_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
+                                   Grid<const In>... in) noexcept {
+  if constexpr (unroll_of < Op >> 1) {
+    if (plane.length >= 16 * turn_of<Op>) {
+      for (Index row = 0; row < plane.rows; ++row)
+        run_long_row(op, plane.length, streams, out.from(row, 0).at, in.from(row, 0).at...);
+      return;
+    }
+  }
+  specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
+    for (Index row = 0; row < plane.rows; ++row)
+      run_row(known, plane.length, out.from(row, 0).at, Reader<1, In>{in.from(row, 0).at}...);
+  });
+}
+
+/// Runs rows in which one input is dense and the other has this step, and says whether they were.
+template <Index step, typename Op, typename Out, typename A, typename B>
+WINDROW_INLINE bool try_rows_with_step(const Op& op, Plane plane, Grid<Out> out, Grid<const A> a,
+                                       Grid<const B> b) noexcept {
+  const auto run = [&]<Index a_step, Index b_step>() WINDROW_INLINE_LAMBDA {
+    if (a.step != a_step || b.step != b_step) return false;
+    for (Index row = 0; row < plane.rows; ++row)
+      run_row(op, plane.length, out.from(row, 0).at, Reader<a_step, A>{a.from(row, 0).at},
+              Reader<b_step, B>{b.from(row, 0).at});
+    return true;
+  };
+  return run.template operator()<1, step>() || run.template operator()<step, 1>();
 }
 
 }  // namespace WINDROW_ISA

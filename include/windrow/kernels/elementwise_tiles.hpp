@@ -21,7 +21,7 @@ consteval Index largest_size() noexcept {
 }
 
 template <typename T>
-WINDROW_INLINE void copy_grid(Plane plane, Grid<const T> from, Grid<T> to) noexcept {
+WINDROW_NOINLINE void copy_grid(Plane plane, Grid<const T> from, Grid<T> to) noexcept {
   constexpr Index bytes = sizeof(T);
   copy_plane<bytes>(plane,
                     {reinterpret_cast<const Byte*>(from.at), from.step * bytes, from.pitch * bytes},
@@ -34,20 +34,16 @@ class StagedInput {
  public:
   explicit StagedInput(Grid<const T> grid) noexcept : grid_{grid} {}  // NOLINT(*-member-init)
 
-  /// The part at `row` and `column`: as one dense run if `flatten`, or else as rows that suit
-  /// `run_block_rows` with turns of `turn` elements.
-  WINDROW_NOINLINE Grid<const T> view(Plane part, Index row, Index column, bool flatten,
-                                      Index turn) noexcept {
+  /// The part at `row` and `column` with dense rows, which with `join` follow one another.
+  WINDROW_INLINE Grid<const T> view(Plane part, Index row, Index column, bool join) noexcept {
     const Grid<const T> source = grid_.from(row, column);
-    if (flatten ? source.is_flat(part) : source.step == 1) return source;
-    const bool repeats = source.step == 0 && !flatten;
-    if (repeats) part.length = min_of(part.length, turn);
+    if (join ? source.is_flat(part) : source.step == 1) return source;
     // An operand whose rows are all the same is copied once.
     if (source.at != held_ || part.length != held_length_)
       copy_grid<T>(part, source, {tile_, 1, part.length});
     held_ = source.pitch == 0 ? source.at : nullptr;
     held_length_ = part.length;
-    return {tile_, repeats ? 0 : 1, part.length};
+    return {tile_, 1, part.length};
   }
 
  private:
@@ -59,39 +55,39 @@ class StagedInput {
 
 /// Runs one part whose inputs are ready, through a tile if its output is not.
 template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_part(const Op& op, Plane part, bool flatten, Grid<Out> out,
+WINDROW_INLINE void run_part(const Op& op, Plane part, bool join, Grid<Out> out,
                              Grid<const In>... in) noexcept {
-  const Plane work = flatten ? Plane{part.length * part.rows, 1} : part;
-  const bool is_direct =
-      (!flatten || out.is_flat(part)) && can_write_directly<Op>(work, out, in...);
+  const Plane work = join ? Plane{part.length * part.rows, 1} : part;
+  const bool is_direct = join ? out.is_flat(part) : out.step == 1;
   alignas(64) Out tile[tile_bytes / sizeof(Out)];
   const Grid<Out> target = is_direct ? out : Grid<Out>{tile, 1, part.length};
-  if (work.length >= Op::block)
-    run_block_rows(op, work, false, target, in...);
-  else
-    for (Index i = 0; i < work.length; ++i) target.at[i] = op(in.at[i]...);
+  if (work.length >= Op::block) {
+    run_dense_rows(op, work, false, target, in...);
+  } else {
+    // The bound is for the compiler, which would otherwise vectorise this too.
+    for (Index i = 0; i < work.length % Op::block; ++i) target.at[i] = op(in.at[i]...);
+  }
   if (!is_direct) copy_grid<Out>(part, {tile, 1, part.length}, out);
 }
 
-/// Any plane, for an operator with a vector form. With `flatten`, rows are joined end to end.
+/// Any plane, for an operator with a vector form. With `join`, rows are run end to end as one.
 template <typename Op, typename Out, typename... In>
-WINDROW_NOINLINE void run_tiles(const Op op, Plane plane, bool flatten, Grid<Out> out,
+WINDROW_NOINLINE void run_tiles(const Op op, Plane plane, bool join, Grid<Out> out,
                                 Grid<const In>... in) noexcept {
   constexpr Index capacity = tile_bytes / largest_size<Out, In...>();
-  // A broadcast value fills only one turn, so such rows need not be cut.
-  const bool only_repeats = !flatten && can_write_directly<Op>(plane, out, in...) &&
-                            ((in.step == 0 || in.step == 1) && ...);
-  const Index length = only_repeats ? plane.length : min_of(plane.length, capacity);
-  Index rows = capacity / (only_repeats ? turn_of<Op> : length);
+  const Index length = min_of(plane.length, capacity);
+  Index rows = capacity / length;
+  // Filling a tile with a repeating row should be a small part of the work.
+  if ((false || ... || (in.pitch == 0)))
+    rows = min_of(rows, max_of(plane.rows / 32, 4 * Op::block));
   if (rows > Op::block) rows -= rows % Op::block;
 
   [&](StagedInput<In>&&... staged) {
     for (Index column = 0; column < plane.length; column += length) {
       for (Index row = 0; row < plane.rows; row += rows) {
         const Plane part{min_of(length, plane.length - column), min_of(rows, plane.rows - row)};
-        const bool join = flatten || part.length < Op::block;
-        run_part(op, part, join, out.from(row, column),
-                 staged.view(part, row, column, join, turn_of<Op>)...);
+        const bool joins = join || part.length < Op::block;
+        run_part(op, part, joins, out.from(row, column), staged.view(part, row, column, joins)...);
       }
     }
   }(StagedInput<In>{in}...);

@@ -5,6 +5,8 @@
 
 #include <windrow/tensor/loops.hpp>
 
+#define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
+
 namespace windrow::detail {
 
 /// `rows` rows of `length` elements.

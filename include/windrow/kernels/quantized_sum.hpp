@@ -14,10 +14,34 @@ namespace windrow::detail {
 /// The last two apply TensorFlow Lite's rule for int16 when all three scales are powers of two.
 enum class SumForm : std::uint8_t { Add, Subtract, AddPowerOfTwo, SubtractPowerOfTwo };
 
+/// A normal, positive float, exactly.
+constexpr Multiplier parts_of(float scale) noexcept {
+  const auto bits = __builtin_bit_cast(std::int32_t, scale);
+  return {((bits & 0x7FFFFF) | 0x800000) << 7, (bits >> 23) - 126};
+}
+
+/// `split(double{a} / b * 2^shift)`, by long division, so that firmware links no software doubles.
+constexpr Multiplier split_ratio(float a, float b, std::int32_t shift) noexcept {
+  auto rest = static_cast<std::uint32_t>(parts_of(a).mantissa);
+  const auto divisor = static_cast<std::uint32_t>(parts_of(b).mantissa);
+  std::int32_t exponent = parts_of(a).exponent - parts_of(b).exponent + shift + 55;
+  std::uint64_t quotient = 0;
+  for (; quotient >> 53 == 0; rest *= 2, --exponent) {
+    quotient = 2 * quotient + (rest >= divisor ? 1 : 0);
+    if (rest >= divisor) rest -= divisor;
+  }
+  // Rounded to a double's 53 bits, and then to 31.
+  const auto rounded = static_cast<std::uint32_t>((quotient + 1 + (1 << 22)) >> 23);
+  const std::uint32_t carry = rounded >> 31;
+  exponent += static_cast<std::int32_t>(carry);
+  if (exponent < -31) return {0, 0};
+  return {static_cast<std::int32_t>(rounded >> carry), exponent};
+}
+
 /// The exponent of a scale that TensorFlow Lite takes for a power of two, which is any within a
 /// factor of 2^0.001 of one. Otherwise `lowest<std::int32_t>`.
 constexpr std::int32_t near_power_of_two(float scale) noexcept {
-  const Multiplier parts = split(static_cast<double>(scale));
+  const Multiplier parts = parts_of(scale);
   if (parts.mantissa <= 1074486343) return parts.exponent - 1;
   return parts.mantissa >= 2145995642 ? parts.exponent : lowest<std::int32_t>;
 }
@@ -65,39 +89,51 @@ struct ExactSum {
 /// The result plus a half, with 16 fraction bits. Its whole part is the result unless its fraction
 /// is at most `doubt`.
 struct SumEstimate {
-  /// For scales such as 1 : 1 : 2 nothing is rounded before the end. Halves are then common, and
-  /// they need only be sent away from zero.
+  /// For scales such as 1 : 1 : 2, whose gains are multiples of 2^-8, nothing is rounded before
+  /// the end. Halves are then common, and they need only be sent away from zero.
   static constexpr std::int32_t no_doubt = -1;
 
   SumWeights weights;
   std::int32_t doubt;
   std::int32_t origin;  ///< The estimate of a real zero.
 
-  /// `a_ratio` and `b_ratio` are the terms' scales over the result's; the zero points count from
-  /// the middle of the type. `are_terms_exact` says that rescaling a term rounds nothing.
-  static constexpr SumEstimate make(double a_ratio, double b_ratio, std::int32_t a_zero,
-                                    std::int32_t b_zero, std::int32_t out_zero,
-                                    bool are_terms_exact) noexcept {
-    const std::int32_t origin = out_zero * 0x10000 + 0x8000;
-    // Such a sum may not fit 32 bits, so everything is in doubt.
-    if (a_ratio > 127 - magnitude(b_ratio)) return {{0, 0, 0}, 0xFFFF, origin};
+  /// What one step of a term adds to the result, with 24 fraction bits, rounded.
+  static constexpr std::int64_t gain(Multiplier term, Multiplier out) noexcept {
+    const std::int32_t shift = min_of<std::int32_t>(17 - term.exponent - out.exponent, 63);
+    return ((std::int64_t{term.mantissa} * out.mantissa >> shift) + 1) >> 1;
+  }
 
-    const auto a_fine = static_cast<std::int32_t>(a_ratio * 0x1p24);
-    const auto b_fine = static_cast<std::int32_t>(b_ratio * 0x1p24);
-    const bool is_exact = are_terms_exact && a_fine == a_ratio * 0x1p24 &&
-                          b_fine == b_ratio * 0x1p24 && ((a_fine | b_fine) & 0xFFF) == 0;
-    constexpr int dropped = 8 - extra_weight_bits;
-    // In units of 2^-16. Cutting the ratios to 24 bits costs 2, and cutting them further half a
-    // unit of each weight for each of 128 steps; the bias and the sum round down by 1 each.
-    // TensorFlow Lite's own roundings come to under a quarter of the larger ratio.
+  /// Whether rescaling the term rounds nothing, and its gain is a multiple of 2^-8.
+  static constexpr bool is_simple(Multiplier term, Multiplier out) noexcept {
+    const int spare = std::countr_zero(static_cast<std::uint32_t>(term.mantissa)) + term.exponent;
+    return spare >= 11 &&
+           spare + std::countr_zero(static_cast<std::uint32_t>(out.mantissa)) + out.exponent >= 34;
+  }
+
+  template <typename T>
+  static constexpr SumEstimate make(const ExactSum<T>& exact) noexcept {
+    const std::int32_t origin = exact.out_zero * 0x10000 + 0x8000;
+    const std::int64_t a_gain = gain(exact.a_scale, exact.out_scale);
+    const std::int64_t b_gain = gain(exact.b_scale, exact.out_scale);
+    // Such a sum may not fit 32 bits, so everything is in doubt.
+    if (a_gain + b_gain > 127 << 24) return {{0, 0, 0}, 0xFFFF, origin};
+
+    const auto a = static_cast<std::int32_t>(a_gain);
+    const auto b = static_cast<std::int32_t>(b_gain);
+    const bool is_exact =
+        is_simple(exact.a_scale, exact.out_scale) && is_simple(exact.b_scale, exact.out_scale);
+    // In units of 2^-16. Rounding the gains to 24 bits costs 1, and rounding them again to make
+    // the weights costs half a bit for each of 128 steps of each. The bias rounds up and the sum
+    // down, which costs 1. TensorFlow Lite's own roundings stay under a quarter of the larger gain.
     const std::int32_t error =
-        is_exact ? 0 : 5 + (128 >> extra_weight_bits) + (max_of(a_fine, magnitude(b_fine)) >> 26);
+        is_exact ? 0 : 2 + (128 >> extra_weight_bits) + (max_of(a, b) >> 26) + 1;
+    constexpr int dropped = 8 - extra_weight_bits;
     const auto weight = [](std::int32_t fine) { return (fine + (1 << (dropped - 1))) >> dropped; };
-    const std::int64_t at_zero = std::int64_t{a_fine} * a_zero + std::int64_t{b_fine} * b_zero;
-    return {
-        {weight(a_fine), weight(b_fine), origin + error - static_cast<std::int32_t>(at_zero >> 8)},
-        is_exact ? no_doubt : 2 * error,
-        origin};
+    const std::int64_t at_zero = std::int64_t{a} *
+                                 (exact.a_zero - middle_of<T>)+std::int64_t{exact.b_sign * b} *
+                                 (exact.b_zero - middle_of<T>);
+    const std::int32_t bias = origin + error - static_cast<std::int32_t>(at_zero >> 8);
+    return {{weight(a), exact.b_sign * weight(b), bias}, is_exact ? no_doubt : 2 * error, origin};
   }
 };
 
@@ -123,22 +159,16 @@ struct QuantizedSum {
     }
     const std::int32_t sign =
         form == SumForm::Subtract || form == SumForm::SubtractPowerOfTwo ? -1 : 1;
-    const double a_scale = a.scale;
-    const double b_scale = b.scale;
-    const double out_scale = out.scale;
-    const double common = 2 * max_of(a_scale, b_scale);
-    QuantizedSum sum{.exact = {split(a_scale / common), split(b_scale / common),
-                               split(common / out_scale / (1 << ExactSum<T>::headroom)),
+    const float larger = max_of(a.scale, b.scale);
+    QuantizedSum sum{.exact = {split_ratio(a.scale, larger, -1), split_ratio(b.scale, larger, -1),
+                               split_ratio(larger, out.scale, 1 - ExactSum<T>::headroom),
                                a.zero_point, b.zero_point, out.zero_point, sign},
                      .estimate = {},
                      .bounds = quantized_bounds<T>(activation, out)};
     if (sum.exact.out_scale.exponent > 0) return Status{Error::BadScale, Subject::Output};
 
     if constexpr (sizeof(T) == 1) {
-      const double steps = min_of(a_scale, b_scale) / common * (1 << ExactSum<T>::headroom);
-      sum.estimate = SumEstimate::make(a_scale / out_scale, sign * b_scale / out_scale,
-                                       a.zero_point - middle_of<T>, b.zero_point - middle_of<T>,
-                                       out.zero_point, steps == static_cast<std::int32_t>(steps));
+      sum.estimate = SumEstimate::make(sum.exact);
     } else if (form == SumForm::AddPowerOfTwo || form == SumForm::SubtractPowerOfTwo) {
       sum.use_shifts(near_power_of_two(a.scale), near_power_of_two(b.scale),
                      near_power_of_two(out.scale));
@@ -165,31 +195,49 @@ struct QuantizedSum {
                                                           : lanes<std::int32_t>;
 
   WINDROW_INLINE void run_block(const T* a, const T* b, T* out) const noexcept {
-    if constexpr (sizeof(T) == 1)
-      if (try_estimates(a, b, out)) [[likely]]
-        return;
-#pragma GCC unroll 1
-    for (Index i = 0; i < block; i += lanes<std::int32_t>) {
-      const Ints sum = exact(load_widened(a + i), load_widened(b + i));
-      store_narrowed(out + i, lane_clamp(sum, splat(bounds.low), splat(bounds.high)));
-    }
+    if constexpr (sizeof(T) > 1)
+      run_exactly(a, b, out);
+    else if (!try_estimates(a, b, out)) [[unlikely]]
+      settle_doubt(*this, a, b, out);
   }
 
  private:
+  WINDROW_INLINE void run_exactly(const T* a, const T* b, T* out) const noexcept {
+    const Ints sum = exact(load_widened(a), load_widened(b));
+    store_narrowed(out, lane_clamp(sum, splat(bounds.low), splat(bounds.high)));
+  }
+
+  /// Out of line and on a copy, so that the usual case keeps its constants in registers.
+  WINDROW_NOINLINE static void settle_doubt(QuantizedSum sum, const T* a, const T* b,
+                                            T* out) noexcept {
+#pragma GCC unroll 1
+    for (Index i = 0; i < block; i += lanes<std::int32_t>) sum.run_exactly(a + i, b + i, out + i);
+  }
+
   [[nodiscard]] constexpr T clamped(std::int32_t value) const noexcept {
     // Saturating is one instruction on Cortex-M, and constant bounds then fold away.
     return clamp(saturate<T>(value), static_cast<T>(bounds.low), static_cast<T>(bounds.high));
   }
 
   WINDROW_INLINE bool try_estimates(const T* a, const T* b, T* out) const noexcept {
-    auto sums = weighted_sums(a, b, estimate.weights);
+    const auto low = static_cast<T>(bounds.low);
+    const auto high = static_cast<T>(bounds.high);
     if (estimate.doubt == SumEstimate::no_doubt) {
+      auto sums = weighted_sums<Weights::Short>(a, b, estimate.weights);
 #pragma GCC unroll 4
       for (Ints& sum : sums.part) sum = sum + ((sum - splat(estimate.origin)) >> 31);
-    } else if (any_fraction_up_to(sums, estimate.doubt)) {
-      return false;
+      store_whole_parts(out, sums, low, high);
+      return true;
     }
-    store_whole_parts(out, sums, static_cast<T>(bounds.low), static_cast<T>(bounds.high));
+    auto sums = weighted_sums<Weights::Long>(a, b, estimate.weights);
+    if (any_fraction_up_to(sums, estimate.doubt)) [[unlikely]] {
+      // Large gains bring more doubt, but mostly to sums that are clamped either way.
+#pragma GCC unroll 4
+      for (Ints& sum : sums.part)
+        sum = lane_clamp(sum, splat(bounds.low << 16 | 0xFFFF), splat(bounds.high << 16 | 0xFFFF));
+      if (any_fraction_up_to(sums, estimate.doubt)) return false;
+    }
+    store_whole_parts(out, sums, low, high);
     return true;
   }
 

@@ -41,17 +41,26 @@ struct Sum {
   }
 
   static constexpr Index cost = sizeof(Lhs) + sizeof(Rhs) + sizeof(Out);  ///< For `run_split`.
-  static constexpr Index block = lanes_if_any<Out>();
+  static constexpr Index block = sum_lanes<Out>();
   static constexpr Index unroll = 4;
 
   WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
-    const Vector<Out> left = load_as<Out>(a);
-    const Vector<Out> right = load_as<Out>(b);
-    Vector<Out> sum = left + right;
+    const auto left = load_terms<Out>(a);
+    const auto right = load_terms<Out>(b);
+    auto sum = left + right;
     if constexpr (std::is_integral_v<Out>)
       if (saturates) sum = lane_saturating_sum(left, right);
-    if (clamps) sum = lane_clamp(sum, splat(bounds.low), splat(bounds.high));
+    if (clamps) sum = clamp_sum(sum, bounds);
     store_vector(out, sum);
+  }
+
+  template <typename Use>
+  WINDROW_INLINE void specialize(const Use& use) const noexcept {
+    if (clamps) [[unlikely]]
+      return use(Sum{bounds, true, saturates});
+    if constexpr (std::is_integral_v<Out>)
+      if (saturates) return use(Sum{bounds, false, true});
+    use(Sum{bounds, false, false});
   }
 };
 

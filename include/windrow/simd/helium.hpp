@@ -64,21 +64,14 @@ WINDROW_INLINE Vector<T> splat(T value) noexcept {
     return {vdupq_n_u8(value)};
 }
 
-/// A vector as it lies in a tensor. Unlike the intrinsics, plain accesses get the addressing modes
-/// that advance the pointer.
-template <typename T>
-struct [[gnu::packed, gnu::aligned(sizeof(T)), gnu::may_alias]] StoredVector {
-  decltype(Vector<T>::data) data;
-};
-
 template <typename T>
 WINDROW_INLINE Vector<T> load_vector(const T* from) noexcept {
-  return {reinterpret_cast<const StoredVector<T>*>(from)->data};
+  return {vld1q(reinterpret_cast<const LaneOf<T>*>(from))};
 }
 
 template <typename T>
 WINDROW_INLINE void store_vector(T* to, Vector<T> value) noexcept {
-  reinterpret_cast<StoredVector<T>*>(to)->data = value.data;
+  vst1q(reinterpret_cast<LaneOf<T>*>(to), value.data);
 }
 
 template <typename To, typename From>

@@ -3,6 +3,7 @@
 /// 16 bits.
 #pragma once
 
+#include <windrow/simd/dsp.hpp>
 #include <windrow/simd/vector.hpp>
 
 namespace windrow::detail {
@@ -43,6 +44,11 @@ WINDROW_INLINE Vector<T> lane_saturating_sum(Vector<T> a, Vector<T> b) noexcept 
 #endif
 }
 
+template <typename T>
+WINDROW_INLINE Vector<T> clamp_sum(Vector<T> sum, Bounds<T> bounds) noexcept {
+  return lane_clamp(sum, splat(bounds.low), splat(bounds.high));
+}
+
 /// `lanes<To>` elements, which are `To` already or are bytes that widen to 16 bits.
 template <typename To, typename From>
 WINDROW_INLINE Vector<To> load_as(const From* from) noexcept {
@@ -67,11 +73,27 @@ WINDROW_INLINE Vector<To> load_as(const From* from) noexcept {
   }
 }
 
-/// `lanes<T>`, or 0 where vectors cannot hold `T`.
+/// How many terms of type `T` are added at a time: 0 where vectors cannot hold it.
 template <typename T>
-consteval Index lanes_if_any() noexcept {
+consteval Index sum_lanes() noexcept {
+#ifdef WINDROW_SIMD_DSP
+  if (sizeof(T) < 4) return 4 / sizeof(T);
+#endif
   if constexpr (sizeof(T) <= 4 || is_application_core) return lanes<T>;
   return 0;
+}
+
+/// `sum_lanes<To>()` terms.
+template <typename To, typename From>
+WINDROW_INLINE auto load_terms(const From* from) noexcept {
+#ifdef WINDROW_SIMD_DSP
+  if constexpr (sizeof(From) < sizeof(To))
+    return Packed<To>{from[0] | from[1] << 16};
+  else if constexpr (sizeof(To) < 4)
+    return Packed<To>{load<std::int32_t>(reinterpret_cast<const Byte*>(from))};
+  else
+#endif
+    return load_as<To>(from);
 }
 
 }  // namespace WINDROW_ISA

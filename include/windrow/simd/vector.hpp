@@ -88,17 +88,6 @@ WINDROW_INLINE T max_of_lanes(Vector<T> value) noexcept {
   return reduce_lanes(value, [](T a, T b) { return max_of(a, b); });
 }
 
-/// `nearest`, lane by lane.
-template <typename T>
-WINDROW_INLINE Ints lane_nearest(Vector<T> value) noexcept {
-  // NOLINTNEXTLINE(misc-redundant-expression): false for NaN.
-  const Vector<T> number = lane_select(value == value, value, splat<T>(0));
-  const Vector<T> held = lane_clamp(number, splat<T>(-0x1p30F), splat<T>(0x1p30F));
-  const Ints whole = lane_truncate(held);
-  const Vector<T> fraction = held - to_floats(whole);
-  return whole + lane_truncate(fraction + fraction);
-}
-
 /// `rescale`, with a multiplier for each lane.
 template <typename T>
 WINDROW_INLINE Vector<T> lane_rescale(Vector<T> value, Vector<T> mantissa,

@@ -19,6 +19,9 @@ struct SumWeights {
   std::int32_t bias;
 };
 
+/// `Short` promises that both weights are multiples of 2^-8, which halves the multiplications.
+enum class Weights : std::uint8_t { Short, Long };
+
 /// The stored value that counts as zero.
 template <typename T>
 inline constexpr std::int32_t middle_of = std::is_signed_v<T> ? 0 : 128;
@@ -39,7 +42,7 @@ struct WeightedSums {
 
 #if defined(WINDROW_SIMD_X86)
 
-template <typename T>
+template <Weights length, typename T>
 WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights weights) noexcept {
   // Each 32-bit lane gets an element of `a` and of `b`, as the high bytes of its halves. One
   // multiply-add takes the upper 16 bits of both weights, and another the lower 15.
@@ -49,19 +52,18 @@ WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights wei
   const Ints upper = pair(weights.a >> 15, weights.b >> 15);
   const Ints lower = pair(weights.a & 0x7FFF, weights.b & 0x7FFF);
   const auto weigh = [&](Ints pairs) {
-    return Ints(WINDROW_MM(madd_epi16)(pairs, upper)) + splat(weights.bias) +
-           Ints(WINDROW_MM(srai_epi32)(WINDROW_MM(madd_epi16)(pairs, lower), 15));
+    const Ints sum = Ints(WINDROW_MM(madd_epi16)(pairs, upper)) + splat(weights.bias);
+    if constexpr (length == Weights::Short) return sum;
+    return sum + Ints(WINDROW_MM(srai_epi32)(WINDROW_MM(madd_epi16)(pairs, lower), 15));
   };
   const Vector<T> middle = splat<T>(middle_of<T>);
-  const Vector<T> zero = splat<T>(0);
   const Vector<T> left = load_vector(a) ^ middle;
   const Vector<T> right = load_vector(b) ^ middle;
-  const auto first = WINDROW_MM(unpacklo_epi8)(left, right);
-  const auto second = WINDROW_MM(unpackhi_epi8)(left, right);
-  return {{weigh(WINDROW_MM(unpacklo_epi8)(zero, first)),
-           weigh(WINDROW_MM(unpackhi_epi8)(zero, first)),
-           weigh(WINDROW_MM(unpacklo_epi8)(zero, second)),
-           weigh(WINDROW_MM(unpackhi_epi8)(zero, second))}};
+  const Ints first = WINDROW_MM(unpacklo_epi16)(left, right);
+  const Ints second = WINDROW_MM(unpackhi_epi16)(left, right);
+  const Ints high_bytes = pair(0xFF00, 0xFF00);
+  return {{weigh(WINDROW_MM(slli_epi16)(first, 8)), weigh(first & high_bytes),
+           weigh(WINDROW_MM(slli_epi16)(second, 8)), weigh(second & high_bytes)}};
 }
 
 /// Whether the 16 fraction bits of any sum are at most `limit`.
@@ -85,8 +87,17 @@ WINDROW_INLINE bool any_fraction_up_to(const WeightedSums& sums, std::int32_t li
 /// Stores the whole part of each sum, clamped.
 template <typename T>
 WINDROW_INLINE void store_whole_parts(T* to, const WeightedSums& sums, T low, T high) noexcept {
-  const auto first = WINDROW_MM(packs_epi32)(sums.part[0] >> 16, sums.part[1] >> 16);
-  const auto second = WINDROW_MM(packs_epi32)(sums.part[2] >> 16, sums.part[3] >> 16);
+  // The parts hold the even and the odd elements by turns.
+  const auto wholes = [](Ints even, Ints odd) -> Ints {
+    const Ints lowered = WINDROW_MM(srli_epi32)(even, 16);
+#if defined(__SSE4_1__) && WINDROW_SIMD_X86 < 512
+    return WINDROW_MM(blend_epi16)(lowered, odd, 0xAA);
+#else
+    return lowered | (odd & splat(~0xFFFF));
+#endif
+  };
+  const Ints first = wholes(sums.part[0], sums.part[1]);
+  const Ints second = wholes(sums.part[2], sums.part[3]);
   const Vector<T> bytes = std::is_signed_v<T> ? WINDROW_MM(packs_epi16)(first, second)
                                               : WINDROW_MM(packus_epi16)(first, second);
   store_vector(to, lane_clamp(bytes, splat(low), splat(high)));
@@ -94,7 +105,7 @@ WINDROW_INLINE void store_whole_parts(T* to, const WeightedSums& sums, T low, T 
 
 #elif defined(WINDROW_SIMD_NEON)
 
-template <typename T>
+template <Weights length, typename T>
 WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights weights) noexcept {
   const auto centred = [](const T* from) -> int8x16_t {
     return lane_bit_cast<std::int8_t>(load_vector(from) ^ splat<T>(middle_of<T>));
@@ -102,11 +113,12 @@ WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights wei
   // The upper 16 bits of both weights in one chain of multiply-adds, the lower 15 in another.
   const auto weigh = [&](int16x4_t left, int16x4_t right) -> Ints {
     const auto half = [](std::int32_t bits) { return static_cast<std::int16_t>(bits); };
-    const int32x4_t lower =
-        vmlal_n_s16(vmull_n_s16(left, half(weights.a & 0x7FFF)), right, half(weights.b & 0x7FFF));
-    const int32x4_t upper =
-        vmlal_n_s16(vsraq_n_s32(vdupq_n_s32(weights.bias), lower, 15), left, half(weights.a >> 15));
-    return vmlal_n_s16(upper, right, half(weights.b >> 15));
+    int32x4_t sum = vdupq_n_s32(weights.bias);
+    if constexpr (length == Weights::Long) {
+      const int32x4_t lower = vmull_n_s16(left, half(weights.a & 0x7FFF));
+      sum = vsraq_n_s32(sum, vmlal_n_s16(lower, right, half(weights.b & 0x7FFF)), 15);
+    }
+    return vmlal_n_s16(vmlal_n_s16(sum, left, half(weights.a >> 15)), right, half(weights.b >> 15));
   };
   const int8x16_t left = centred(a);
   const int8x16_t right = centred(b);
@@ -142,7 +154,7 @@ WINDROW_INLINE void store_whole_parts(T* to, const WeightedSums& sums, T low, T 
 
 #elif defined(WINDROW_SIMD_HELIUM)
 
-template <typename T>
+template <Weights length, typename T>
 WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights weights) noexcept {
   const Ints bias = splat(weights.bias) - splat(weights.a + weights.b) * splat(middle_of<T>);
   const int32x4_t left = vmlaq_n_s32(bias.data, load_widened(a).data, weights.a);
