@@ -22,8 +22,8 @@ using std::uint8_t;
 /// Every value of `T`, and a few again so that the row is ragged.
 template <typename T>
 std::vector<T> every_value() {
-  std::vector<T> values;
-  for (int i = 0; i < (1 << 8 * sizeof(T)) + 5; ++i) values.push_back(static_cast<T>(i));
+  std::vector<T> values((1U << 8 * sizeof(T)) + 5);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(i);
   return values;
 }
 

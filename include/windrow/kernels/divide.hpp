@@ -3,15 +3,14 @@
 #pragma once
 
 #include <windrow/kernels/combination.hpp>
+#include <windrow/simd/division.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 struct Over {
-  template <typename T>
-  static constexpr T of(T a, T b) noexcept {
-    return a / b;
-  }
+  static constexpr float of(float a, float b) noexcept { return a / b; }
+  WINDROW_INLINE static Floats of(Floats a, Floats b) noexcept { return lane_divide(a, b); }
 };
 
 using Quotient = Combination<float, Over>;

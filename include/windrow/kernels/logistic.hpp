@@ -4,6 +4,7 @@
 
 #include <windrow/core/exponential.hpp>
 #include <windrow/kernels/curve.hpp>
+#include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
 
 namespace windrow::detail {
@@ -13,7 +14,7 @@ struct LogisticCurve {
   static constexpr double real(double x) noexcept { return 1 / (1 + exponential(-x)); }
 
   WINDROW_INLINE static Floats lanewise(Floats x) noexcept {
-    return splat(1.0F) / (splat(1.0F) + lane_exp(splat(0.0F) - x));
+    return lane_divide(splat(1.0F), splat(1.0F) + lane_exp(splat(0.0F) - x));
   }
 };
 

@@ -7,6 +7,7 @@
 #include <windrow/kernels/lookup.hpp>
 #include <windrow/kernels/scale_ratios.hpp>
 #include <windrow/simd/conversions.hpp>
+#include <windrow/simd/division.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -38,7 +39,8 @@ struct Quantizer {
   WINDROW_INLINE void run_block(const float* in, T* out) const noexcept {
     store_packed(
         out, [&](Index at) __attribute__((always_inline)) {
-          return lane_nearest(load_vector(in + at) / splat(to.scale)) + splat(to.zero_point);
+          return lane_nearest(lane_divide(load_vector(in + at), splat(to.scale))) +
+                 splat(to.zero_point);
         });
   }
 };

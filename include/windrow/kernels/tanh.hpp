@@ -4,6 +4,7 @@
 
 #include <windrow/core/exponential.hpp>
 #include <windrow/kernels/curve.hpp>
+#include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
 
 namespace windrow::detail {
@@ -38,7 +39,7 @@ struct TanhCurve {
     next_term(2.0F / 15);
     next_term(-1.0F / 3);
     next_term(1);
-    const Floats elsewhere = splat(1.0F) - splat(2.0F) / (lane_exp(x + x) + splat(1.0F));
+    const Floats elsewhere = splat(1.0F) - lane_divide(splat(2.0F), lane_exp(x + x) + splat(1.0F));
     return splat(outer) * lane_select(square < splat(0.16F), x * series, elsewhere);
   }
 };
