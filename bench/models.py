@@ -124,7 +124,8 @@ def time_tensorflow(content: bytes, kernels: str) -> tuple[float, float]:
 
 
 def take_turn(program: Path, model: Path, row: Row) -> None:
-    report = json.loads(run_windrow(program, "bench", model, "--json"))
+    seconds = str(SECONDS_PER_TURN)
+    report = json.loads(run_windrow(program, "bench", model, "--json", "--seconds", seconds))
     content = model.read_bytes()
     for side, (run_us, load_us) in {
         "windrow": (report["min_us"], report["load_us"]),
@@ -158,7 +159,7 @@ def main() -> None:
     )
     parser.add_argument("program", type=Path, help="the windrow program")
     parser.add_argument("models", type=Path, nargs="+", metavar="model")
-    parser.add_argument("--rounds", type=int, default=3, help="turns for each side (default 3)")
+    parser.add_argument("--rounds", type=int, default=15, help="turns for each side (default 15)")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     options = parser.parse_args()
     if options.rounds < 1:

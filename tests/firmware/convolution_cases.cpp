@@ -40,11 +40,11 @@ void check_convolution(const test::naive::Convolution& naive) {
   generator.fill(input_memory, capacity);
   generator.fill(weights_memory, capacity);
   weights[0] = is_float ? -1 : -128;
-  detail::SumOf<T> bias[most_filters];
+  detail::SumLane<T> bias[most_filters];
   float scales[most_filters];
   const int spread = between(0, 3) == 0 ? 30 : 2;  // Now and then, ratios from 2 down to 2^-30.
   for (int i = 0; i < most_filters; ++i) {
-    bias[i] = static_cast<detail::SumOf<T>>(between(-4000, 4000));
+    bias[i] = static_cast<detail::SumLane<T>>(between(-4000, 4000));
     scales[i] = std::ldexp(static_cast<float>(between(64, 127)),
                            (spread > 2 ? -6 : -15) - between(0, spread));
   }

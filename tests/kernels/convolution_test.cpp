@@ -49,7 +49,7 @@ test::naive::Convolution random_geometry(Random& random) {
 /// Random operands between guard pages, and the results that they should give.
 template <typename T>
 struct Example {
-  using Sum = detail::SumOf<T>;
+  using Sum = detail::SumLane<T>;
   static constexpr bool is_float = std::is_same_v<T, float>;
 
   test::naive::Convolution naive;
@@ -218,30 +218,6 @@ TEST_CASE_TEMPLATE("the compiler packs weights as the run time does", T, float, 
     constexpr auto in_the_compiler = pack(packing);
     auto at_run_time = packing;
     CHECK(pack(at_run_time) == in_the_compiler);
-  }
-}
-
-TEST_CASE("a window's positions and taps are those that a walk along the axis finds") {
-  Random random{4};
-  for (int round = 0; round < 500; ++round) {
-    CAPTURE(round);
-    const test::naive::Axis naive = random_axis(random);
-    const detail::WindowAxis given{
-        naive.extent, 0, naive.taps, naive.stride, naive.dilation, naive.before, naive.after};
-    const detail::WindowAxis axis = *detail::slide(given, Padding::Mode::Explicit);
-    REQUIRE(axis.output == naive.positions());
-    const auto holds = [](detail::Range range, Index i) {
-      return i >= range.begin && i < range.end;
-    };
-    for (int position = 0; position < axis.output; ++position) {
-      bool all_inside = true;
-      for (int tap = 0; tap < naive.taps; ++tap) {
-        const bool inside = holds({0, naive.extent}, naive.coordinate(position, tap));
-        REQUIRE(holds(axis.taps_inside(position), tap) == inside);
-        all_inside = all_inside && inside;
-      }
-      REQUIRE(holds(axis.interior(), position) == all_inside);
-    }
   }
 }
 

@@ -1,6 +1,6 @@
 /// \file
-/// From the 32-bit sum of an int8 filter to its int8 result, exactly as TensorFlow Lite's
-/// reference kernels do it, and the per-channel constants that this takes.
+/// The constants that take the 32-bit sum of an int8 filter to its int8 result, derived exactly as
+/// TensorFlow Lite's reference kernels derive them.
 #pragma once
 
 #include <windrow/core/bytes.hpp>
@@ -40,10 +40,6 @@ struct FilterScales {
     if (result.exponent > 30) return Status{Error::BadScale, Subject::Output};
     return result;
   }
-
-  constexpr Status check(Index channels) const noexcept {
-    return largest_multiplier(channels).status();
-  }
 };
 
 /// The constants of `lanes` neighbouring output channels, laid out for vector loads.
@@ -52,10 +48,6 @@ struct ChannelBlock {
   std::int32_t bias[lanes];
   std::int32_t mantissa[lanes];
   std::int32_t exponent[lanes];
-
-  [[nodiscard]] constexpr Multiplier multiplier(Index lane) const noexcept {
-    return {mantissa[lane], exponent[lane]};
-  }
 };
 
 /// The bias of a channel, from int32 bytes that may be absent, less `zero_point * weight_sum`:
@@ -81,20 +73,6 @@ constexpr void store_channel(Byte* block, Index lane, std::int32_t bias,
   store_word(block + 4 * (2 * lanes + lane), multiplier.exponent);
 }
 
-/// Writes the `blocks` of a `ChannelBlock<lanes>` table, the first of them at `out`, with
-/// `bias_of(channel)` for the biases. Lanes beyond `channels` are zero.
-template <Index lanes>
-constexpr void derive_channel_blocks(const FilterScales& scales, Index channels,
-                                     const auto& bias_of, Byte* out, Range blocks) noexcept {
-  for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(ChannelBlock<lanes>))
-    for (Index lane = 0, channel = block * lanes; lane < lanes; ++lane, ++channel) {
-      if (channel < channels)
-        store_channel<lanes>(out, lane, bias_of(channel), scales.multiplier(scales.of(channel)));
-      else
-        store_channel<lanes>(out, lane, 0, {});
-    }
-}
-
 /// What all channels share: the result's zero point, and its clamp in stored values.
 struct OutputStage {
   std::int32_t zero_point;
@@ -105,12 +83,6 @@ struct OutputStage {
     WINDROW_TRY(check_quantization<std::int8_t>(output, Subject::Output));
     const auto bounds = quantized_bounds<std::int8_t>(activation, output);
     return OutputStage{output.zero_point, bounds.low, bounds.high};
-  }
-
-  /// The result for a `sum` that includes the bias.
-  constexpr std::int8_t operator()(std::int32_t sum, Multiplier multiplier) const noexcept {
-    const std::int32_t steps = clamp(rescale(sum, multiplier), low - zero_point, high - zero_point);
-    return static_cast<std::int8_t>(steps + zero_point);
   }
 };
 

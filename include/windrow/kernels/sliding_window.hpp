@@ -55,13 +55,6 @@ struct WindowAxis {
     const Index end = min_of(ceil_div(max_of<Index>(input - first, 0), dilation), taps);
     return {min_of(ceil_div(max_of<Index>(-first, 0), dilation), end), end};
   }
-
-  /// The positions at which every tap falls on the image. May be empty, with `begin == end`.
-  [[nodiscard]] constexpr Range interior() const noexcept {
-    const Index starts = max_of<Index>(before + input - reach() + 1, 0);
-    const Index end = min_of(ceil_div(starts, stride), output);
-    return {min_of(ceil_div(before, stride), end), end};
-  }
 };
 
 /// Whether a last window that hangs over the padding is dropped, or kept if it starts before the

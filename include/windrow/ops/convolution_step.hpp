@@ -12,7 +12,7 @@ inline namespace WINDROW_ISA {
 
 template <typename T, typename Method>
 void run_convolution(const Call& call) noexcept {
-  call.parameters<Method>().run({call.in<T>(0), call.in<T>(1), call.in<SumOf<T>>(2),
+  call.parameters<Method>().run({call.in<T>(0), call.in<T>(1), call.in<SumLane<T>>(2),
                                  call.in<MultiplierBlock>(3), call.out<T>()},
                                 call.scratch, call.range());
 }

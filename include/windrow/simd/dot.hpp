@@ -20,7 +20,7 @@
 /// | `from_lanes(vector)` | The inverse of `to_lanes` |
 #pragma once
 
-#include <windrow/simd/vector.hpp>
+#include <windrow/simd/lane_group.hpp>
 
 /// Before a loop over the registers of a tile, which stay registers only if it is unrolled.
 #define WINDROW_UNROLLED _Pragma("GCC unroll 16")
@@ -86,10 +86,6 @@ WINDROW_INLINE Vector<T> lane_totals(const Vector<T>* vectors) noexcept {
 #endif
   }
 }
-
-/// The type of a sum of products of `T`.
-template <typename T>
-using SumOf = std::conditional_t<std::is_floating_point_v<T>, float, std::int32_t>;
 
 template <typename T>
 struct Dot;

@@ -15,7 +15,7 @@ template <typename T>
 struct DotRows {
   const T* rows;
   Index depth;
-  SumOf<T>* sums;
+  SumLane<T>* sums;
   Index count;  ///< Of rows; at least 1.
   std::int32_t zero_point;
   const T* columns[dot_columns];
@@ -67,7 +67,7 @@ WINDROW_INLINE void dot_whole_steps(const DotRows<T>& job, Index length,
           prefetch_bytes<dot_columns * sizeof(Floats)>(job.columns[0],
                                                        (job.depth + k) * dot_columns);
     }
-    Vector<SumOf<T>> vectors[dot_columns];
+    Vector<SumLane<T>> vectors[dot_columns];
     WINDROW_UNROLLED
     for (Index c = 0; c < dot_columns; ++c) vectors[c] = Steps::to_lanes(sums[c]);
     WINDROW_UNROLLED

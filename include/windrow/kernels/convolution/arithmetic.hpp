@@ -36,7 +36,7 @@ template <typename T>
 struct ConvolutionOperands {
   const T* input;
   const T* weights;                    ///< In the order that the method wants.
-  const SumOf<T>* bias;                ///< May be null.
+  const SumLane<T>* bias;              ///< May be null.
   const MultiplierBlock* multipliers;  ///< For int8.
   T* output;
 };

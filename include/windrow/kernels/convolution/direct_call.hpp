@@ -117,7 +117,7 @@ Status convolve(const Result<ConvolutionLayer>& layer, const Input& input, const
   WINDROW_TRY(expect_shape(Subject::Output, output.layout(), layer->output));
   WINDROW_TRY(check_apart(output, input, Subject::Input));
   WINDROW_TRY(check_apart(output, weights, Subject::Weights));
-  const auto biases = bias_of<SumOf<T>>(output, bias, layer->problem.filters);
+  const auto biases = bias_of<SumLane<T>>(output, bias, layer->problem.filters);
   WINDROW_TRY(biases);
   const auto layout = lay_out_workspace<T>(layer->problem, options.scheduler.threads());
   WINDROW_TRY(layout);

@@ -58,7 +58,7 @@ class InnerProducts {
       for (Index filter = unit % blocks() * columns; unit < end;) {
         const Index taken = min_of(longest_strip / count, end - unit);
         const Range filters{filter, min_of(filter + taken * columns, problem_.filters)};
-        SumOf<T> sums[longest_strip * columns];
+        SumLane<T> sums[longest_strip * columns];
         multiply(patches, count, operands.weights, filters, sums);
         finish(operands, sums, count, filters, operands.output + first * problem_.filters);
         filter = filters.end;
@@ -100,7 +100,7 @@ class InnerProducts {
 
   /// Writes `[blocks, count, columns]` sums, without the bias.
   [[gnu::flatten]] WINDROW_NOINLINE void multiply(const T* patches, Index count, const T* weights,
-                                                  Range filters, SumOf<T>* sums) const noexcept {
+                                                  Range filters, SumLane<T>* sums) const noexcept {
     const Index depth = problem_.depth();
     const T* const last = weights + (problem_.filters - 1) * depth;
     DotRows<T> job{patches, depth, sums, count, arithmetic_.input_zero_point, {}, last + depth};
@@ -118,12 +118,12 @@ class InnerProducts {
 
   /// Turns those sums into results, in the `count` rows that start at `output`.
   [[gnu::flatten]] WINDROW_NOINLINE void finish(const ConvolutionOperands<T>& operands,
-                                                const SumOf<T>* sums, Index count, Range filters,
+                                                const SumLane<T>* sums, Index count, Range filters,
                                                 T* output) const noexcept {
     // Copies, since a store of bytes might change anything that is read through a reference.
     const FilterArithmetic<T> arithmetic = arithmetic_;
     const Index width = problem_.filters;
-    const SumOf<T>* const biases = operands.bias;
+    const SumLane<T>* const biases = operands.bias;
     const MultiplierBlock* const multipliers = operands.multipliers;
     for (Index filter = filters.begin; filter < filters.end; filter += filter_lanes) {
       const auto bias = load_bias(biases, filter, width);

@@ -201,7 +201,7 @@ class OuterProducts {
     const Index across = x.dilation * problem_.channels - length;
     const Index down = y.dilation * pitch_ - (runs_per_row - 1) * (across + length) - length;
 
-    Vector<SumOf<T>> bias[std::size_t{vectors}];
+    Vector<SumLane<T>> bias[std::size_t{vectors}];
     WINDROW_UNROLLED
     for (Index v = 0; v < vectors; ++v)
       bias[v] = load_bias(operands.bias, part.filter + v * filter_lanes, problem_.filters);
@@ -236,7 +236,7 @@ class OuterProducts {
 
       WINDROW_UNROLLED
       for (Index row = 0; row < rows; ++row) {
-        Vector<SumOf<T>> totals[std::size_t{vectors}];
+        Vector<SumLane<T>> totals[std::size_t{vectors}];
         WINDROW_UNROLLED
         for (Index v = 0; v < vectors; ++v) totals[v] = Steps::to_lanes(sums[row][v]);
         write(output + row * part.pitch, totals);
