@@ -3,8 +3,8 @@
 /// `round`, which Arduino and Windows define as macros.
 #pragma once
 
-#include <limits>
 #include <windrow/core/config.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow::detail {
 

@@ -106,6 +106,7 @@ enum class Subject : std::uint8_t {
   Conversion,
   Observer,
   Builder,
+  Device,
   TypeCode,
   ExternalData,
   Sparsity,

@@ -2,8 +2,8 @@
 /// A `Status` in words: `node 7 (ADD): axis 2: shapes do not broadcast: expected 32, got 16`.
 #pragma once
 
-#include <string_view>
 #include <windrow/core/operator_names.hpp>
+#include <windrow/core/standard.hpp>
 #include <windrow/core/status.hpp>
 
 namespace windrow {
@@ -102,6 +102,7 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::TypeCode: return "element type code";
     case Subject::Conversion: return "the QUANTIZE or DEQUANTIZE operator that a conversion needs";
     case Subject::Builder: return "the graph, for its builder's capacity";
+    case Subject::Device: return "device";
     case Subject::Observer: return "the observer that the options need";
     case Subject::ExternalData: return "data in another file";
     case Subject::Sparsity: return "sparse data";

@@ -2,8 +2,8 @@
 /// Text that lives in a model's bytes.
 #pragma once
 
-#include <string_view>
 #include <windrow/core/config.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow {
 

@@ -2,8 +2,8 @@
 /// The names that each format gives to its operators. Linked only where a message is printed.
 #pragma once
 
-#include <string_view>
 #include <windrow/core/operator_id.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow::detail {
 

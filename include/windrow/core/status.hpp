@@ -3,12 +3,12 @@
 /// links none.
 #pragma once
 
-#include <span>
 #include <type_traits>
 #include <utility>
 #include <windrow/core/data_type.hpp>
 #include <windrow/core/error.hpp>
 #include <windrow/core/operator_id.hpp>
+#include <windrow/core/standard.hpp>
 
 /// Returns from the enclosing function if the `Status` or `Result` is a refusal.
 #define WINDROW_TRY(...)                                                \

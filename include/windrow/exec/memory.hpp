@@ -2,9 +2,9 @@
 /// Bytes that the caller lends to the library.
 #pragma once
 
-#include <span>
 #include <type_traits>
 #include <windrow/core/config.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow {
 

@@ -9,10 +9,9 @@
 ///     const auto buffer = builder.finish(root);
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <windrow/core/arithmetic.hpp>
 #include <windrow/core/bytes.hpp>
+#include <windrow/core/standard.hpp>
 #include <windrow/core/status.hpp>
 
 namespace windrow::fb {

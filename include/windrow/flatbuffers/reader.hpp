@@ -10,10 +10,9 @@
 ///     if (!reader.ok()) ...
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <windrow/core/bytes.hpp>
 #include <windrow/core/name.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow::fb {
 

@@ -104,7 +104,7 @@ class GraphWriter {
     const Shape& shape = tensor.info.shape;
     const auto count = static_cast<std::int32_t>(floats.size() / 4);
     tensor.channels = {floats.data(), count, axis};
-    scales_ = min_of(scales_ + count, max_channel_scales + 1);
+    scales_ = min_of<Index>(scales_ + count, max_channel_scales + 1);
     check_limit(Subject::PerChannelScales, scales_, max_channel_scales);
     if (axis < 0 || axis >= shape.rank())
       fail(Error::OutOfRange, Subject::PerChannelScales).in_tensor(graph_.tensors.size).given(axis);

@@ -2,8 +2,7 @@
 /// An operator as the loader sees it: a record of constants and function pointers.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <windrow/core/standard.hpp>
 #include <windrow/core/status.hpp>
 #include <windrow/graph/call.hpp>
 

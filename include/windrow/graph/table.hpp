@@ -3,8 +3,8 @@
 /// tables that have no room, and then fills tables of exactly that size.
 #pragma once
 
-#include <span>
 #include <windrow/core/arithmetic.hpp>
+#include <windrow/core/standard.hpp>
 
 namespace windrow::detail {
 

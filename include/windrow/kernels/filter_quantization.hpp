@@ -3,7 +3,7 @@
 /// the caller's workspace.
 #pragma once
 
-#include <span>
+#include <windrow/core/standard.hpp>
 #include <windrow/kernels/dense_operands.hpp>
 #include <windrow/kernels/requantization.hpp>
 

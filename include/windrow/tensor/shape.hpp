@@ -3,8 +3,8 @@
 #pragma once
 
 #include <initializer_list>
-#include <span>
 #include <windrow/core/arithmetic.hpp>
+#include <windrow/core/standard.hpp>
 #include <windrow/core/status.hpp>
 
 namespace windrow {

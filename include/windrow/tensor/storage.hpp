@@ -2,8 +2,8 @@
 /// The kinds of memory that an accessor can be laid over, and how much each is known to hold.
 #pragma once
 
-#include <span>
 #include <type_traits>
+#include <windrow/core/standard.hpp>
 #include <windrow/tensor/fixed_layout.hpp>
 #include <windrow/tensor/footprint.hpp>
 
