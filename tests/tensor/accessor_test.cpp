@@ -135,6 +135,12 @@ TEST_CASE("create refuses a layout that leaves its storage") {
   CHECK(Any::create(storage, Shape{-1, -1}).status().error == Error::OutOfRange);
   CHECK(Any::create(storage, Shape{PTRDIFF_MAX, 4, 4}).status().error == Error::TooLarge);
 
+  using Cube = Extents<dynamic, dynamic, dynamic>;
+  const Cube vast{2, PTRDIFF_MAX, PTRDIFF_MAX};
+  CHECK(TensorAccessor<float, Cube>::create(storage, vast).status().error == Error::TooLarge);
+  CHECK(TensorAccessor<float, Strided<Cube>>::create(storage, vast).status().error ==
+        Error::TooLarge);
+
   using Row = TensorAccessor<float, Strided<Extents<6>>>;
   CHECK(Row::create(storage, {{}, {2}}));
   CHECK(Row::create(storage, {{}, {3}}).status().error == Error::TooSmall);

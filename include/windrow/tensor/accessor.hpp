@@ -73,10 +73,6 @@ template <typename T, Layout L = BoundedLayout>
 class TensorAccessor {
   static constexpr Index element_bytes = sizeof(T);
 
-  static constexpr Status fits(const L& layout, Index size) noexcept {
-    return detail::check_fits(BoundedLayout{layout}, element_bytes, size);
-  }
-
   template <typename... Given>
   static constexpr L dense_layout(Given... given) noexcept {
     using E = typename detail::ExtentsOf<L>::type;
@@ -113,9 +109,9 @@ class TensorAccessor {
       const auto elements = detail::elements_of(storage);
       data_ = elements.data();
       if constexpr (StaticLayout<L> && detail::static_size_of<S> != dynamic) {
-        static_assert(fits(L{}, detail::static_size_of<S>).ok(),
+        static_assert(detail::check_fits(L{}, element_bytes, detail::static_size_of<S>).ok(),
                       "the layout reaches outside the storage");
-      } else if (!fits(layout, static_cast<Index>(elements.size()))) {
+      } else if (!detail::check_fits(layout, element_bytes, static_cast<Index>(elements.size()))) {
         __builtin_trap();
       }
     }
@@ -154,7 +150,7 @@ class TensorAccessor {
   template <detail::SizedOf<T> S>
   static constexpr Result<TensorAccessor> create(S&& storage, const L& layout = {}) noexcept {
     const auto elements = detail::elements_of(storage);
-    WINDROW_TRY(fits(layout, static_cast<Index>(elements.size())));
+    WINDROW_TRY(detail::check_fits(layout, element_bytes, static_cast<Index>(elements.size())));
     return TensorAccessor{elements.data(), layout};
   }
 

@@ -160,8 +160,12 @@ class Strided {
   /// Each run-time stride steps over the axis inside it, with no gap.
   constexpr Strided(E extents) noexcept : extents_{extents} {  // NOLINT(*-explicit-*)
     Index packed = 1;
-    for (Index axis = rank(); axis-- > 0; packed = detail::magnitude(stride(axis)) * extent(axis))
+    for (Index axis = rank(); axis-- > 0;) {
       set_stride(axis, packed);
+      packed = detail::magnitude(stride(axis));
+      // Such extents are refused wherever the layout is checked.
+      if (!detail::checked_multiply(packed, detail::max_of<Index>(extent(axis), 0))) packed = 0;
+    }
   }
   constexpr Strided(E extents, S strides) noexcept : extents_{extents}, strides_{strides} {}
 

@@ -230,8 +230,8 @@ WINDROW_INLINE constexpr auto slice(A&& tensor, Terms... terms) noexcept {
 template <TensorLike A>
 constexpr Result<TensorAccessor<detail::PointeeOf<A>>> slice(
     A&& tensor, const StridedSliceDescriptor& descriptor) noexcept {
+  WINDROW_TRY(detail::check_layout(tensor.layout(), sizeof(ValueOf<A>)));
   const BoundedLayout from{tensor.layout()};
-  WINDROW_TRY(detail::check_layout(from, sizeof(ValueOf<A>)));
   const Result<detail::View> view = detail::slice_layout(from, descriptor);
   WINDROW_TRY(view);
   return detail::make_view<BoundedLayout>(detail::borrow<A>(tensor), *view);

@@ -71,7 +71,7 @@ using NaturalLayout = std::conditional_t<std::is_array_v<Plain>,
                                          Extents<static_size_of<S>>>;
 
 /// Refuses a layout that, starting from the first of `size` elements, reaches outside them.
-constexpr Status check_fits(const BoundedLayout& layout, Index element_bytes, Index size) noexcept {
+constexpr Status check_fits(const Layout auto& layout, Index element_bytes, Index size) noexcept {
   WINDROW_TRY(check_layout(layout, element_bytes));
   const Range reached = footprint(layout);
   if (reached.begin < 0) return Status{Error::OutOfRange, Subject::Stride}.given(reached.begin);
