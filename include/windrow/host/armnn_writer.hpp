@@ -22,18 +22,19 @@ class ArmnnWriter {
 
   explicit ArmnnWriter(fb::Builder& builder) : builder_{builder} {}
 
-  /// Arm NN's code for the type, or -1 if 20.08 has none. Its small integers are all quantised.
+  /// Arm NN's code for the type, or -1 if 20.08 cannot run it. Its small integers are all
+  /// quantised.
   static std::int8_t type_code(const TensorInfo& info) {
     const bool quantized = info.quantization.is_quantized();
     switch (info.type) {
       case DataType::Float16: return 0;
       case DataType::Float32: return 1;
       case DataType::Int32: return 3;
-      case DataType::Bool: return 4;
       case DataType::UInt8: return quantized ? 6 : -1;
       case DataType::Int16: return quantized && info.quantization.zero_point == 0 ? 7 : -1;
       case DataType::Int8: return quantized ? 8 : -1;
-      case DataType::Int64: break;
+      case DataType::Int64:
+      case DataType::Bool: break;
     }
     return -1;
   }

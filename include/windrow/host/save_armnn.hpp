@@ -120,11 +120,11 @@ class ArmnnLowering {
   Failure check_tensor(std::int32_t tensor) const {
     const TensorInfo held = info(tensor);
     std::string what;
-    if (ArmnnWriter::type_code(held) < 0)
-      what =
-          std::string{name_of(held.type)} + (held.quantization.is_quantized() ? " with a zero point"
-                                             : size_of(held.type) < 8         ? " without a scale"
-                                                                              : "");
+    if (ArmnnWriter::type_code(held) < 0) {
+      what = name_of(held.type);
+      if (can_be_quantized(held.type))
+        what += held.quantization.is_quantized() ? " with a zero point" : " without a scale";
+    }
     if (held.shape.rank() > highest_rank) what = "a rank above 5";
     if (held.shape.size() == 0) what = "an empty tensor";
     if (held.bytes() > highest<std::int32_t>) what = "a tensor of over 2 GiB";
@@ -190,8 +190,7 @@ class ArmnnLowering {
   Failure slice(Slot& part, const Planner& planner) {
     auto descriptor = planner.descriptor<StridedSliceDescriptor>();
     WINDROW_TRY(ops::StridedSlice::resolve(planner, descriptor));
-    if (part.info.type == DataType::Int32 || part.info.type == DataType::Bool ||
-        part.info.type == DataType::Float16)
+    if (part.info.type == DataType::Int32 || part.info.type == DataType::Float16)
       return refusal(std::string{"a slice of "} + name_of(part.info.type));
 
     const Shape shape = planner.input(0).shape();

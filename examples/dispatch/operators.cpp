@@ -1,0 +1,12 @@
+/// \file
+/// The one file that is compiled for each instruction set, with `TABLE` defined as a name for it.
+#include <windrow/ops/add.hpp>
+#include <windrow/ops/operator_set.hpp>
+#include <windrow/ops/reshape.hpp>
+#include <windrow/ops/strided_slice.hpp>
+
+namespace wr = windrow;
+
+// Data, so that no code of this file runs before the CPU has been asked.
+extern "C" constinit const wr::OperatorSet TABLE =
+    wr::operators_for<wr::types<float>, wr::ops::Add, wr::ops::StridedSlice, wr::ops::Reshape>;

@@ -1,0 +1,269 @@
+// The windrow program, as a user calls it. WINDROW_PROGRAM in the environment is its path.
+#include <doctest/doctest.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <windrow/exec/graph_builder.hpp>
+#include <windrow/host/npy.hpp>
+#include <windrow/host/save_armnn.hpp>
+
+#include "support/model_runs.hpp"
+
+namespace {
+
+using namespace windrow;
+using namespace windrow::test;
+using Floats = std::vector<float>;
+using Names = std::set<std::string>;
+
+const std::string models = "'" WINDROW_FIXTURES "/../../examples/models'/";
+const std::string hostile_name = "\x1b[2J\"];<b>&\\N\n\xff";
+
+struct Program : Scratch {
+  [[nodiscard]] Outcome call(const std::string& arguments) const {
+    return run("\"$WINDROW_PROGRAM\" " + arguments);
+  }
+
+  std::string succeed(const std::string& arguments) const {
+    const Outcome outcome = call(arguments);
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    return outcome.out;
+  }
+
+  /// The command ends with status 1, names the cause, and leaves no file or folder.
+  void check_refused(const std::string& arguments, const std::string& cause,
+                     const std::string& before = "") const {
+    const Names files = names();
+    const Outcome outcome = run(before + "\"$WINDROW_PROGRAM\" " + arguments);
+    CHECK(outcome.status == 1);
+    CHECK_MESSAGE(contains(outcome.err, cause), "wanted '", cause, "' in '", outcome.err, "'");
+    CHECK(names() == files);
+  }
+
+  template <typename T = float>
+  void save(const std::string& name, const Shape& shape, const std::vector<T>& values) const {
+    REQUIRE_OK(write_npy(path() / name, data_type_of<T>, shape, values.data()));
+  }
+
+  void save(const std::string& name, const GraphBuilder<>& graph) const {
+    REQUIRE_OK(save_armnn(*Loaded{graph}.model, path() / name));
+  }
+
+  /// `a + b + b`, and `b` again.
+  void save_sum(const TensorInfo& a, const TensorInfo& b, const std::string& name = "b=c") const {
+    GraphBuilder graph;
+    const LayerId first = graph.input(a, "a");
+    const LayerId second = graph.input(b, name);
+    graph.output(graph.add(graph.add(first, second, {}, {.name = name}), second), name);
+    graph.output(second);
+    save("sum", graph);
+  }
+
+  void save_float_sum() const {
+    save_sum({DataType::Float32, {2}}, {DataType::Float32, {2}});
+    save("a.npy", {2}, {1, 2});
+    save("b.npy", {2}, {10, 20});
+  }
+
+  [[nodiscard]] Floats output(const std::string& folder = "out") const {
+    const auto array = read_npy(path() / folder / "output_0.npy", DataType::Float32);
+    REQUIRE_OK(array);
+    return values_in<float>(array->bytes);
+  }
+};
+
+TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with status 2") {
+  CHECK(contains(succeed("--help"), "inspect"));
+  CHECK(succeed("--version") == std::string{"windrow "} + version + "\n");
+  for (const char* arguments :
+       {"", "walk m", "run", "run m n", "run m --threads 0", "run m --layout chwn",
+        "run m --max-memory lots", "run m --max-memory 0", "bench m --seconds -1",
+        "inspect m --json --dot", "embed m --name 'a;b'", "convert m out.tflite"})
+    CHECK_MESSAGE(call(arguments).status == 2, std::string{arguments});
+}
+
+TEST_CASE_FIXTURE(Program, "inputs go by order or by name, from .npy or raw files") {
+  save_float_sum();
+  const Blob raw = blob_of<float>({10, 20});
+  write("b.bin", {raw.begin(), raw.end()});
+  for (const char* inputs :
+       {"--input a.npy --input b.npy", "-i b=c=b.npy -i a.npy", "-i a=a.npy -i b.bin"}) {
+    succeed(std::string{"run "} + inputs + " sum --output-dir new/out");
+    CHECK(output("new/out") == Floats{21, 42});
+    std::filesystem::remove_all(path() / "new");
+  }
+  CHECK(succeed("run sum -i a.npy -i b.npy") ==
+        "output 0 \"b=c\": float32[2]\n[21, 42]\noutput 1: float32[2]\n[10, 20]\n");
+}
+
+TEST_CASE_FIXTURE(Program, "an input of another shape resizes the model") {
+  save_float_sum();
+  save("rows.npy", {2, 1}, {1, 2});
+  succeed("run sum -i rows.npy -i b.npy -o out");
+  CHECK(output() == Floats{21, 41, 22, 42});
+  save("three.npy", {3}, {1, 2, 3});
+  check_refused("run sum -i three.npy -i b.npy -o other",
+                "input 0 resized from float32[2] to float32[3]");
+}
+
+TEST_CASE_FIXTURE(Program, "wrong inputs are refused with what the model wants") {
+  save_float_sum();
+  write("short.bin", "123");
+  check_refused("run sum -o out", "input 1 \"b=c\": float32[2]");
+  check_refused("run sum -i a.npy -i a.npy -i a.npy", "too many");
+  check_refused("run sum -i z=a.npy", "no input is named \"z\"");
+  check_refused("run sum -i a=a.npy -i a=b.npy", "given twice");
+  check_refused("run sum -i a.npy -i short.bin",
+                "short.bin: holds 3 bytes, but float32[2] takes 8");
+  check_refused("run sum -i a.npy -i lost.npy", "lost.npy: cannot read");
+  check_refused("run a.npy", "a.npy: not a .tflite");
+  check_refused("inspect .", "MANIFEST: cannot read");
+}
+
+TEST_CASE_FIXTURE(Program, "a quantised model takes real numbers only when told to") {
+  const TensorInfo quantized{DataType::Int8, {2}, {0.5F, 4}};
+  save_sum(quantized, quantized);
+  save("a.npy", {2}, {1, -3});
+  check_refused("run sum -i a.npy -i a.npy", "--float-io");
+  succeed("run sum -i a.npy -i a.npy --float-io -o out");
+  CHECK(output() == Floats{3, -9});
+}
+
+TEST_CASE_FIXTURE(Program, "with --layout nchw the caller's channels come first") {
+  GraphBuilder graph;  // Reverses the channels.
+  const LayerId image = graph.input({DataType::Float32, {1, 1, 3, 2}});
+  graph.output(graph.strided_slice(
+      image,
+      {.begin = {0, -1}, .end = {0, 0}, .stride = {1, -1}, .end_mask = 2, .ellipsis_mask = 1}));
+  save("swap", graph);
+  save("planes.npy", {1, 2, 1, 3}, {1, 2, 3, 4, 5, 6});
+  succeed("run swap -i planes.npy --layout NCHW -o out");
+  CHECK(output() == Floats{4, 5, 6, 1, 2, 3});
+}
+
+TEST_CASE_FIXTURE(Program, "random inputs give the same results with any threads and kernels") {
+  const TensorInfo large{DataType::Int8, {500, 1000}, {0.1F, 0}};
+  save_sum(large, large);
+  succeed("run sum --random-inputs -o one");
+  succeed("--baseline run sum --random-inputs --threads 3 -o three");
+  const Floats values = output("one");
+  CHECK((values == output("three")));
+  CHECK(std::set(values.begin(), values.end()).size() == 256);
+}
+
+TEST_CASE_FIXTURE(Program, "a run can be traced, profiled and measured at once") {
+  save_float_sum();
+  const std::string profile =
+      succeed("run sum -i a.npy -i b.npy -o out --profile --trace t.json --minmax m.json");
+  CHECK(output() == Floats{21, 42});
+  CHECK(contains(profile, "ADD +"));
+  CHECK((nlohmann::json::parse(read("t.json"))["traceEvents"][0]["name"] == "execute"));
+  CHECK((nlohmann::json::parse(read("m.json")).back()["max"] == 42));
+}
+
+TEST_CASE_FIXTURE(Program, "a failed write leaves no output") {
+  save_sum({DataType::Float32, {1}}, {DataType::Float32, {5000}});
+  check_refused("run sum --random-inputs -o new/out --trace t.json", "output_0.npy: cannot write",
+                "ulimit -f 8; ");
+  check_refused("run sum --random-inputs -o out --trace lost/t.json", "t.json: cannot write");
+  check_refused("run sum --random-inputs -o sum", "cannot write");
+  check_refused("convert sum lost/sum.armnn", "cannot write");
+  check_refused("inspect sum --memory-map lost/map.svg", "cannot write");
+  check_refused("embed sum >&-", "standard output");
+}
+
+TEST_CASE_FIXTURE(Program, "a small file cannot take much memory unasked") {
+  save_sum({DataType::Float32, {20'000, 1}}, {DataType::Float32, {20'000}});
+  check_refused("run sum --random-inputs -o out", "--max-memory");
+  save_sum({DataType::Float32, {400'000'000}}, {DataType::Float32, {1}});
+  check_refused("bench sum", "--max-memory");
+  save_sum({DataType::Float32, {1000, 1}}, {DataType::Float32, {1000}});
+  check_refused("run sum --random-inputs --max-memory 3MB", "--max-memory");
+  succeed("run sum --random-inputs --max-memory 5MB");
+}
+
+TEST_CASE_FIXTURE(Program, "inspect tells views and fused steps, and the arena") {
+  const auto mix =
+      nlohmann::json::parse(succeed("inspect --json " + models + "frame_mix_int8.tflite"));
+  std::string fates;
+  for (const auto& node : mix["operators"]) fates += node["became"].get<std::string>() + " ";
+  CHECK(fates == "view view step view ");
+  CHECK((mix["arena_bytes"] == 0));
+  CHECK(mix["outputs"][0]["shape"].dump() == "[1,1280]");
+
+  save_float_sum();
+  CHECK(contains(succeed("inspect sum"), "step 0, fused"));
+  CHECK(contains(succeed("inspect '" WINDROW_FIXTURES "/models/runtime_slice.tflite'"), "pending"));
+}
+
+TEST_CASE_FIXTURE(Program, "a model's names stay text in everything that the program writes") {
+  GraphBuilder graph;  // The reversal keeps the first sum in the arena, and so on the map.
+  const LayerId x = graph.input({DataType::Float32, {64}}, hostile_name);
+  const LayerId sum = graph.add(x, x, {}, {.name = hostile_name});
+  const LayerId reversed =
+      graph.strided_slice(sum, {.begin = {-1}, .end = {0}, .stride = {-1}, .end_mask = 1});
+  graph.output(graph.add(sum, reversed), hostile_name);
+  save("model", graph);
+
+  const std::string dot = succeed("inspect model --dot --memory-map map.svg");
+  const std::string json = succeed("inspect model --json");
+  const std::string values = succeed("run model --random-inputs --trace t.json --minmax m.json");
+  for (const std::string& text :
+       {dot, json, values, succeed("inspect model"), call("run model").err, read("map.svg"),
+        read("t.json"), read("m.json")}) {
+    CHECK(contains(text, "[2J"));
+    CHECK(text.find_first_of("\x1b\xff") == std::string::npos);
+  }
+  for (const std::string& text : {json, read("t.json"), read("m.json")})
+    CHECK(nlohmann::json::accept(text));
+  CHECK(contains(read("map.svg"), R"("];&lt;b&gt;&amp;\N\x0a\xff)"));
+  CHECK(contains(dot, R"("];&lt;b&gt;&amp;\\N\\x0a\\xff)"));
+}
+
+TEST_CASE_FIXTURE(Program, "bench reports latency and load time") {
+  const auto json = nlohmann::json::parse(
+      succeed("bench --json --seconds 0 --threads 2 " + models + "waveforms_int8.tflite"));
+  CHECK(json["min_us"].get<double>() > 0);
+  CHECK(json["min_us"].get<double>() <= json["median_us"].get<double>());
+  CHECK(json["load_us"].get<double>() > 0);
+}
+
+TEST_CASE_FIXTURE(Program, "embed prints the file's bytes under a name that C++ allows") {
+  const Blob model = fixture("custom_operator.tflite");
+  write("9 lives.tflite", {model.begin(), model.end()});
+  const std::string header = succeed("embed '9 lives.tflite'");
+  CHECK(contains(header, "alignas(16) inline constexpr unsigned char model_9_lives_tflite[] = {"));
+  CHECK(contains(succeed("embed '9 lives.tflite' --name cat"), " cat[]"));
+  Blob printed;
+  for (std::size_t at = 0; (at = header.find("0x", at)) != std::string::npos; at += 4)
+    printed.push_back(static_cast<Byte>(std::stoi(header.substr(at, 4), nullptr, 16)));
+  CHECK(printed == model);
+  write("empty.tflite", "");
+  check_refused("embed empty.tflite", "is empty");
+}
+
+TEST_CASE_FIXTURE(Program, "a converted model runs alone, and in a package with its original") {
+  succeed("convert " + models + "frame_mix_f32.tflite mix.armnn");
+  Floats frames(64 * 40);
+  std::iota(frames.begin(), frames.end(), 0.0F);
+  save("frames.npy", {1, 64, 40}, frames);
+  Floats expected;
+  for (std::size_t i = 0; i < frames.size(); ++i)
+    if (i / 40 % 2 == 0) expected.push_back(frames[i] + frames[i + 40]);
+  succeed("run mix.armnn -i frames.npy -o out");
+  CHECK(output() == expected);
+
+  GraphBuilder graph;
+  const LayerId x = graph.input({DataType::Float32, {1, 1280}});
+  graph.output(graph.add(x, x));
+  save("twice.armnn", graph);
+  write("mix.tflite", slurp(WINDROW_FIXTURES "/../../examples/models/frame_mix_f32.tflite"));
+  write("metadata/MANIFEST", R"({"models": ["twice.armnn", "mix.tflite"],
+                                 "model-connect": [{"from": "1:0:0", "to": ["0:0:0"]}]})");
+  succeed("run . -i frames.npy -o out");
+  for (float& value : expected) value *= 2;
+  CHECK(output() == expected);
+  check_refused("convert " + models + "waveforms_int8.tflite net.armnn", "SOFTMAX");
+}
+
+}  // namespace
