@@ -38,6 +38,7 @@ build_program = build_tests or get_option('program').disable_auto_if(not top_lev
 if build_program or get_option('benchmarks')
   add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
   host_dep = declare_dependency(dependencies: [windrow_dep, dependency('threads')])
+  quick_to_compile = ['optimization=0']  # For code whose speed is of no interest.
 endif
 if build_program
   subdir('tools')

@@ -33,7 +33,7 @@ endif
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
-# Nothing in these takes long to run, but they would take twice as long to compile optimised.
+# These only parse and print.
 program_text = static_library(
   'program_text',
   files(
@@ -45,7 +45,7 @@ program_text = static_library(
     'program/report.cpp',
   ),
   dependencies: [host_dep, json_dep, dependency('CLI11', include_type: 'system')],
-  override_options: 'optimization=0',
+  override_options: quick_to_compile,
 )
 
 windrow_program = executable(

@@ -1,0 +1,30 @@
+# Each example is also a test, run from the repository's root.
+examples = [
+  'camera_frame',
+  'custom_kernel',
+  'eigen_map',
+  'openmp',
+  'record_a_run',
+  'save_and_package',
+  'tensors',
+  'threads',
+  'views',
+  'waveforms',
+]
+needs = {
+  'eigen_map': dependency('eigen3', include_type: 'system', required: false),
+  'openmp': dependency('openmp', required: false),
+}
+arguments = {'save_and_package': meson.current_build_dir() / 'package'}
+
+foreach name : examples
+  needed = needs.get(name, host_dep)
+  if needed.found()
+    example = executable(name, name + '.cpp', dependencies: [host_dep, needed], override_options: quick_to_compile)
+    test(name, example, args: arguments.get(name, []), workdir: meson.project_source_root(), suite: 'examples')
+  endif
+endforeach
+
+if can_add_avx2
+  subdir('dispatch')
+endif

@@ -1,0 +1,101 @@
+# Debian's doctest has no pkg-config file.
+doctest_dep = cpp.has_header('doctest/doctest.h') ? declare_dependency() : dependency('doctest', include_type: 'system')
+
+test_dep = declare_dependency(
+  compile_args: '-DWINDROW_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  include_directories: '.',
+  link_with: [
+    static_library('main', 'support/main.cpp', dependencies: doctest_dep, override_options: quick_to_compile),
+    baseline_kernels,
+  ],
+  dependencies: [host_dep, doctest_dep, json_dep],
+)
+
+tests = [
+  'core/core_test',
+  'exec/chain_test',
+  'exec/execution_test',
+  'exec/graph_builder_test',
+  'exec/loader_test',
+  'formats/read_file_test',
+  'graph/differential_test',
+  'graph/memory_plan_test',
+  'host/file_test',
+  'host/json_test',
+  'host/npy_test',
+  'host/package_test',
+  'host/print_test',
+  'host/recorders_test',
+  'host/save_armnn_test',
+  'host/session_test',
+  'host/thread_pool_test',
+  'kernels/activations_test',
+  'kernels/add_test',
+  'kernels/binary_arithmetic_test',
+  'kernels/convolution_test',
+  'kernels/copy_test',
+  'kernels/data_movement_test',
+  'kernels/depthwise_conv_2d_test',
+  'kernels/kernel_test',
+  'kernels/quantize_test',
+  'kernels/quantized_sum_test',
+  'kernels/reductions_test',
+  'kernels/sliding_window_test',
+  'ops/convolution_test',
+  'ops/layers_test',
+  'ops/table_test',
+  'program/program_test',
+  'simd/exp_test',
+  'simd/rescale_test',
+  'simd/vector_test',
+  'tensor/accessor_test',
+  'tensor/layout_algebra_test',
+  'tensor/views_test',
+  'tensor/window_test',
+]
+
+if find_program('flatc', required: false).found()
+  tests += ['flatbuffers/builder_test', 'flatbuffers/reader_test']
+endif
+if cpp.has_header('dlpack/dlpack.h')
+  tests += 'interop/dlpack_test'
+endif
+armnn_deps = [
+  cpp.find_library('armnn', has_headers: 'armnn/Version.hpp', required: false),
+  cpp.find_library('armnnSerializer', required: false),
+]
+if armnn_deps[0].found() and armnn_deps[1].found()
+  tests += 'host/real_armnn_test'
+else
+  armnn_deps = []
+endif
+
+# One program, so that all share a precompiled header. Each file is still a test of its own.
+sources = []
+foreach name : tests
+  sources += name + '.cpp'
+endforeach
+unit_tests = executable(
+  'unit_tests',
+  sources,
+  cpp_pch: 'support/precompiled.hpp',
+  dependencies: [test_dep, armnn_deps],
+  override_options: quick_to_compile,
+)
+foreach name : tests
+  test(
+    name,
+    unit_tests,
+    args: '--source-file=*/@0@.cpp'.format(name),
+    env: {'WINDROW_PROGRAM': windrow_program.full_path()},
+    depends: windrow_program,
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach
+
+# It replaces operator new, so it is a program of its own.
+no_heap = executable('no_heap', 'exec/no_heap_test.cpp', dependencies: test_dep, override_options: quick_to_compile)
+test('exec/no_heap_test', no_heap, suite: 'unit')
+
+test('source tree', find_program('project/check_tree.py'), suite: 'project')

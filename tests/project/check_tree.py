@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Checks the rules of the source tree that no compiler checks."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADERS = ROOT / "include" / "windrow"
+
+# What each folder stands on. It may also include whatever those stand on.
+STANDS_ON = {
+    "core": [],
+    "tensor": ["core"],
+    "simd": ["core"],
+    "flatbuffers": ["core"],
+    "kernels": ["tensor", "simd"],
+    "graph": ["tensor"],
+    "formats": ["flatbuffers", "graph"],
+    "ops": ["formats", "kernels"],
+    "exec": ["ops"],
+    "interop": ["tensor"],
+    "host": ["exec"],
+}
+NEEDS_A_HOST = re.compile(
+    r"#include <(cstdio|filesystem|\w*stream|map|memory|mutex|set|string|thread|vector)>"
+)
+NAMES_A_BACK_END = re.compile(
+    r"xsimd(::|/)|\b_mm\d*_[a-z]|<(immintrin|arm_\w+)\.h>|\b__(ARM_|AVX|SSE|aarch64|x86_64)|\basm\b"
+)
+CODE_SAMPLE = re.compile(
+    r"^(?:<!-- sample: (\S+) -->\n)?```([\w+]*)\n(.*?)^```", re.MULTILINE | re.DOTALL
+)
+
+
+def reachable(folder: str) -> set[str]:
+    return {folder}.union(*(reachable(below) for below in STANDS_ON[folder]))
+
+
+def header_faults() -> Iterator[str]:
+    for header in sorted(HEADERS.glob("*/**/*.hpp")):
+        name = header.relative_to(HEADERS)
+        folder, text = name.parts[0], header.read_text()
+        code = re.sub(r"//.*", "", text)
+        if not text.startswith("/// \\file\n"):
+            yield f"{name} does not open with its promise"
+        for included in re.findall(r"#\s*include <windrow/(\w+)", code):
+            if included not in reachable(folder):
+                yield f"{name} includes {included}, which is above it"
+        if folder != "host" and (found := NEEDS_A_HOST.search(code)):
+            yield f"{name} has {found[0]}, which belongs in host/"
+        if folder != "simd" and (found := NAMES_A_BACK_END.search(code)):
+            yield f"{name} has {found[0]}, which belongs in simd/"
+
+
+def unindented(text: str) -> str:
+    return "".join(f"\n{line.strip()}" for line in text.splitlines()) + "\n"
+
+
+def page_faults() -> Iterator[str]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        name, text = page.relative_to(ROOT), page.read_text()
+        for source, language, sample in CODE_SAMPLE.findall(text):
+            first_line = sample.partition("\n")[0]
+            if not source:
+                if language in ("cpp", "c++"):
+                    yield f"{name}: no source is named for the sample `{first_line}`"
+            elif not (ROOT / source).is_file():
+                yield f"{name}: {source} does not exist"
+            elif unindented(sample) not in unindented((ROOT / source).read_text()):
+                yield f"{name}: {source} does not hold the sample `{first_line}`"
+        prose = re.sub(r"`[^`]*`", "", CODE_SAMPLE.sub("", text))
+        for link in re.findall(r"\]\(([^):#]+)[#)]", prose):
+            if not (page.parent / link).exists():
+                yield f"{name} links to {link}, which does not exist"
+
+
+def unbuilt_files() -> Iterator[str]:
+    for folder, pattern in [("tests", "**/*_test.cpp"), ("examples", "*.cpp"), ("bench", "*.cpp")]:
+        listed = re.findall(r"'([\w/]+)(?:\.cpp)?'", (ROOT / folder / "meson.build").read_text())
+        for source in sorted((ROOT / folder).glob(pattern)):
+            if source.relative_to(ROOT / folder).with_suffix("").as_posix() not in listed:
+                yield f"{source.relative_to(ROOT)} is not in {folder}/meson.build"
+
+
+if __name__ == "__main__":
+    faults = [*header_faults(), *page_faults(), *unbuilt_files()]
+    sys.exit("\n".join(faults) or None)

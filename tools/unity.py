@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Groups source files into a few translation units, and prints the units' paths.
+
+Parsing the library's headers is most of the cost of linting or compiling a small test, so the
+lint run and the builds for other back ends pay it once for many files. Each file goes inside a
+namespace of its own, after all the files' includes. One that cannot is left a unit by itself.
+"""
+
+import argparse
+import re
+from pathlib import Path
+
+INCLUDE = re.compile(r'^#include [<"].*', re.MULTILINE)
+NEEDS_GLOBAL_SCOPE = re.compile(
+    r"^#\s*(define|if)|^namespace (windrow|std|doctest)\b|operator new|TYPE_TO_STRING|extern \"C\"",
+    re.MULTILINE,
+)
+
+
+def includes(source: Path) -> list[str]:
+    """The file's includes, spelled so that they are found from anywhere."""
+    lines = INCLUDE.findall(source.read_text())
+    for index, line in enumerate(lines):
+        if '"' in line and (beside := source.parent / line.split('"')[1]).exists():
+            lines[index] = f'#include "{beside.resolve()}"'
+    return lines
+
+
+def unit_text(sources: list[Path]) -> str:
+    lines = list(dict.fromkeys(line for source in sources for line in includes(source)))
+    for index, source in enumerate(sources):
+        lines += [f"namespace file_{index} {{", f'#include "{source.resolve()}"', "}"]
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prefix", help="the units are PREFIX_0.cpp and so on")
+    parser.add_argument("count", type=int, help="how many units to share the files among")
+    parser.add_argument("sources", type=Path, nargs="+")
+    args = parser.parse_args()
+
+    alone = [source for source in args.sources if NEEDS_GLOBAL_SCOPE.search(source.read_text())]
+    grouped = [source for source in args.sources if source not in alone]
+    for index in range(min(args.count, len(grouped))):
+        unit = Path(f"{args.prefix}_{index}.cpp")
+        unit.parent.mkdir(parents=True, exist_ok=True)
+        unit.write_text(unit_text(grouped[index :: args.count]))
+        print(unit)
+    for source in alone:
+        print(source)
+
+
+if __name__ == "__main__":
+    main()
