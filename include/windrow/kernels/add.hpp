@@ -74,12 +74,36 @@ WINDROW_INLINE auto with_sum(const Options& options, const Use& use) {
     return use(sum);
 }
 
-/// Out of line and by value, so that the quick case of `add` stays small and in registers.
+template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
+WINDROW_INLINE auto add_static(const A& a, const B& b, Out& out, const Op& sum) noexcept {
+  constexpr Loops<3> loops = static_loops<A, B, Out>();
+  if constexpr (Owning<A> && Owning<B> && Owning<Out>) {
+    constant_elementwise<loops>(sum, a.data(), b.data(), out.data());
+    return Ok{};
+  } else {
+    const PlacementStatus status{check_memory(out, a, b)};
+    if (status) [[likely]]
+      constant_elementwise<loops>(sum, a.data(), b.data(), out.data());
+    return status;
+  }
+}
+
+/// Out of line and by value, so that the quick case of `add_dynamic` stays in registers.
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
 WINDROW_NOINLINE Status add_checked(const A a, const B b, const Out out, const Op sum) noexcept {
   const auto loops = checked_loops(a, b, out);
   if (loops) elementwise(*loops, sum, a.data(), b.data(), out.data(), {0, loops->size});
   return loops.status();
+}
+
+template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
+WINDROW_INLINE Status add_dynamic(const A& a, const B& b, Out& out, const Op& sum) noexcept {
+  const Index length = length_as_one_row(a, b, out);
+  if (length == 0) [[unlikely]]
+    return add_checked(TensorAccessor<const ValueOf<A>, LayoutOf<A>>{a},
+                       TensorAccessor<const ValueOf<B>, LayoutOf<B>>{b}, TensorAccessor{out}, sum);
+  elementwise_row(sum, a.data(), b.data(), out.data(), length);
+  return {};
 }
 
 }  // namespace WINDROW_ISA
@@ -153,26 +177,10 @@ template <TensorLike A, TensorLike B, WritableTensor Out,
           detail::AnyAddOptions Options = AddOptions>
 WINDROW_INLINE auto add(const A& a, const B& b, Out&& out, const Options& options = {}) noexcept {
   return detail::with_sum<A, B, Out>(options, [&](const auto& sum) WINDROW_INLINE_LAMBDA {
-    if constexpr (detail::AllStatic<A, B, Out>) {
-      constexpr detail::Loops<3> loops = detail::static_loops<A, B, Out>();
-      const auto run = [&]() WINDROW_INLINE_LAMBDA {
-        detail::run_loops(loops, sum, a.data(), b.data(), out.data(), {0, loops.size});
-      };
-      if constexpr (detail::Owning<A> && detail::Owning<B> && detail::Owning<Out>) {
-        run();
-        return Ok{};
-      } else {
-        const PlacementStatus status{detail::check_memory(out, a, b)};
-        if (status) run();
-        return status;
-      }
-    } else {
-      if (const Index length = detail::length_as_one_row(a, b, out); length > 0) [[likely]] {
-        detail::elementwise_row(sum, a.data(), b.data(), out.data(), length);
-        return Status{};
-      }
-      return detail::add_checked(TensorAccessor{a}, TensorAccessor{b}, TensorAccessor{out}, sum);
-    }
+    if constexpr (detail::AllStatic<A, B, Out>)
+      return detail::add_static(a, b, out, sum);
+    else
+      return detail::add_dynamic(a, b, out, sum);
   });
 }
 

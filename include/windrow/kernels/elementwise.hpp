@@ -28,7 +28,7 @@ WINDROW_INLINE bool wants_joining(Plane plane, Grid<Out> out, Grid<const In>... 
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE bool try_light_rows(const Op& op, Plane plane, Grid<Out> out,
                                    Grid<const In>... in) noexcept {
-  if constexpr (sizeof...(In) == 2 && unroll_of < Op >> 1 && ((Op::block == lanes<In>)&&...)) {
+  if constexpr (sizeof...(In) == 2 && IsLight<Op> && (... && (lanes<In> == Op::block))) {
     if (try_rows_with_step<0>(op, plane, out, in...)) return true;
     if constexpr (pick_width == widest_move) return try_rows_with_step<-1>(op, plane, out, in...);
   }
@@ -57,7 +57,6 @@ WINDROW_INLINE Grid<T> grid_of(const Loops<count>& loops, std::size_t which, T* 
   return {first + offset[which], loops.loop[0].stride[which], loops.loop[1].stride[which]};
 }
 
-/// Inline, so that constant loops leave only the row loop that they need.
 template <typename Op, typename A, typename B, typename Out>
 WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, const B* b, Out* out,
                               Range range) noexcept {
@@ -70,33 +69,55 @@ WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, c
 // Below, `op` comes by value. As far as the compiler knows, a store might otherwise change it, and
 // its constants would be loaded again for every block.
 
-/// Writes `op(a, b)` for the row-major positions in `range`.
+/// Writes `op(a, b)` for the row-major positions in `range`. Inlined with constant loops, it leaves
+/// only the row loop that they need.
 template <typename Op, typename A, typename B, typename Out>
-void elementwise(const Loops<3>& loops, const Op op, const A* a, const B* b, Out* out,
-                 Range range) noexcept {
+inline void elementwise(const Loops<3>& loops, const Op op, const A* a, const B* b, Out* out,
+                        Range range) noexcept {
   run_loops(loops, op, a, b, out, range);
 }
 
 /// Writes `op(in)` for the row-major positions in `range`.
 template <typename Op, typename In, typename Out>
-void elementwise(const Loops<2>& loops, const Op op, const In* in, Out* out, Range range) noexcept {
+inline void elementwise(const Loops<2>& loops, const Op op, const In* in, Out* out,
+                        Range range) noexcept {
   for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
     run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 1, out, offset),
               grid_of(loops, 0, in, offset));
   });
 }
 
-/// Writes `op(a, b)` for one dense row.
+/// Writes `op(a, b)` for a plane whose rows are dense in all three tensors.
 template <typename Op, typename A, typename B, typename Out>
-WINDROW_INLINE void elementwise_row(const Op op, const A* a, const B* b, Out* out,
-                                    Index length) noexcept {
-  const auto dense = []<typename T>(T* first) { return Grid<T>{first, 1, 0}; };
+WINDROW_INLINE void elementwise_dense(const Op op, Plane plane, Grid<const A> a, Grid<const B> b,
+                                      Grid<Out> out) noexcept {
   if constexpr (is_application_core && HasVectorForm<Op>) {
-    if (length >= Op::block) [[likely]]
-      return run_dense_rows(op, {length, 1}, is_huge<Out>(length), dense(out), dense(a), dense(b));
-    length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
+    if (plane.length >= Op::block) [[likely]]
+      return run_dense_rows(op, plane, is_huge<Out>(plane.length * plane.rows), out, a, b);
+    plane.length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
   }
-  run_any_rows(op, {length, 1}, dense(out), dense(a), dense(b));
+  run_any_rows(op, plane, out, a, b);
+}
+
+/// The same for one row.
+template <typename Op, typename A, typename B, typename Out>
+WINDROW_INLINE void elementwise_row(const Op& op, const A* a, const B* b, Out* out,
+                                    Index length) noexcept {
+  elementwise_dense<Op, A, B, Out>(op, {length, 1}, {a, 1, 0}, {b, 1, 0}, {out, 1, 0});
+}
+
+/// `elementwise` for all of `loops`. Where it can, it spares the compiler the general engine.
+template <Loops<3> loops, typename Op, typename A, typename B, typename Out>
+WINDROW_INLINE void constant_elementwise(const Op& op, const A* a, const B* b, Out* out) noexcept {
+  constexpr auto row = loops.loop[0];
+  constexpr auto rows = loops.loop[1];
+  constexpr bool is_dense = row.stride[0] == 1 && row.stride[1] == 1 && row.stride[2] == 1;
+  if constexpr (is_dense && (loops.depth == 1 || (loops.depth == 2 && row.extent >= 4 * Op::block)))
+    elementwise_dense<Op, A, B, Out>(op, {row.extent, max_of<Index>(rows.extent, 1)},
+                                     {a, 1, rows.stride[0]}, {b, 1, rows.stride[1]},
+                                     {out, 1, rows.stride[2]});
+  else
+    run_loops(loops, op, a, b, out, {0, loops.size});
 }
 
 }  // namespace WINDROW_ISA

@@ -21,20 +21,14 @@ inline namespace WINDROW_ISA {
 template <typename Op>
 concept HasVectorForm = (Op::block > 0);
 
+/// Whether a block is so few instructions that the loop around it, and memory, set the pace.
 template <typename Op>
-inline constexpr Index unroll_of = 1;
+concept IsLight = HasVectorForm<Op> &&(Op::unroll > 1);
 
-template <typename Op>
-requires(Op::unroll > 1) inline constexpr Index unroll_of<Op> = Op::unroll;
-
-/// Elements in one turn of the main loop.
-template <typename Op>
-inline constexpr Index turn_of = unroll_of<Op>* Op::block;
-
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_turn(const Op& op, Out* out, const In*... in) noexcept {
+template <Index blocks, typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_blocks(const Op& op, Out* out, const In*... in) noexcept {
 #pragma GCC unroll 8
-  for (Index i = 0; i < turn_of<Op>; i += Op::block) op.run_block(in + i..., out + i);
+  for (Index i = 0; i < blocks * Op::block; i += Op::block) op.run_block(in + i..., out + i);
 }
 
 template <typename Op, typename Use>
@@ -45,23 +39,33 @@ WINDROW_INLINE void specialize(const Op& op, const Use& use) noexcept {
     use(op);
 }
 
+/// Runs the whole blocks of a dense row, and moves the grids past them.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_whole_blocks(const Op& op, Index& length, Grid<Out>& out,
+                                     Grid<const In>&... in) noexcept {
+  constexpr Index blocks = IsLight<Op> && Op::block == 1 ? 4 : 1;
+  constexpr Index turn = blocks * Op::block;
+  for (Index turns = length / turn; turns > 0; --turns) {
+    run_blocks<blocks>(op, out.at, in.at...);
+    ((out.at += turn), ..., (in.at += turn));
+  }
+  length %= turn;
+}
+
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_any_row(const Op& op, Index length, Grid<Out> out,
+                                Grid<const In>... in) noexcept {
+  if constexpr (HasVectorForm<Op> && !is_application_core)
+    if (((out.step == 1) && ... && (in.step == 1))) run_whole_blocks(op, length, out, in...);
+  for (Index i = 0; i < length; ++i) out.at[i * out.step] = op(in.at[i * in.step]...);
+}
+
 /// Any plane, in little code: blocks along dense rows, and all else an element at a time.
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_any_rows(const Op& op, Plane plane, Grid<Out> out,
                                  Grid<const In>... in) noexcept {
-  Index blocked = 0;
-  if constexpr (HasVectorForm<Op> && !is_application_core) {
-    if (turn_of < Op >> 1 && ((out.step == 1) && ... && (in.step == 1)))
-      blocked = plane.length - plane.length % turn_of<Op>;
-  }
-  for (Index row = 0; row < plane.rows; ++row) {
-    if constexpr (HasVectorForm<Op> && !is_application_core) {
-      for (Index i = 0; i < blocked; i += turn_of<Op>)
-        run_turn(op, out.from(row, 0).at + i, in.from(row, 0).at + i...);
-    }
-    for (Index i = blocked; i < plane.length; ++i)
-      *out.from(row, i).at = op(*in.from(row, i).at...);
-  }
+  for (Index row = 0; row < plane.rows; ++row)
+    run_any_row(op, plane.length, out.from(row, 0), in.from(row, 0)...);
 }
 
 /// A block that is computed early and stored late. It can then overlap its neighbours, to cover a
@@ -142,7 +146,8 @@ WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out*
     if (streams) [[unlikely]]
       i = stream_row(op, i, length, out, in...);
   specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
-    for (; i <= length - turn_of<Op>; i += turn_of<Op>) run_turn(known, out + i, in + i...);
+    constexpr Index turn = Op::unroll * Op::block;
+    for (; i <= length - turn; i += turn) run_blocks<Op::unroll>(known, out + i, in + i...);
   });
   for (; i < last; i += Op::block) op.run_block(in + i..., out + i);
   head.store(out);
@@ -153,8 +158,8 @@ WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out*
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_dense_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
                                    Grid<const In>... in) noexcept {
-  if constexpr (unroll_of < Op >> 1) {
-    if (plane.length >= 16 * turn_of<Op>) {
+  if constexpr (IsLight<Op>) {
+    if (plane.length >= 64 * Op::block) {
       for (Index row = 0; row < plane.rows; ++row)
         run_long_row(op, plane.length, streams, out.from(row, 0).at, in.from(row, 0).at...);
       return;

@@ -231,7 +231,8 @@ struct QuantizedSum {
     }
     auto sums = weighted_sums<Weights::Long>(a, b, estimate.weights);
     if (any_fraction_up_to(sums, estimate.doubt)) [[unlikely]] {
-      // Large gains bring more doubt, but mostly to sums that are clamped either way.
+      if constexpr (!is_application_core) return false;
+        // Large gains bring more doubt, but mostly to sums that are clamped either way.
 #pragma GCC unroll 4
       for (Ints& sum : sums.part)
         sum = lane_clamp(sum, splat(bounds.low << 16 | 0xFFFF), splat(bounds.high << 16 | 0xFFFF));

@@ -156,7 +156,8 @@ WINDROW_INLINE void store_whole_parts(T* to, const WeightedSums& sums, T low, T 
 
 template <Weights length, typename T>
 WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights weights) noexcept {
-  const Ints bias = splat(weights.bias) - splat(weights.a + weights.b) * splat(middle_of<T>);
+  const std::int64_t offset = (std::int64_t{weights.a} + weights.b) * middle_of<T>;
+  const Ints bias = splat(static_cast<std::int32_t>(weights.bias - offset));
   const int32x4_t left = vmlaq_n_s32(bias.data, load_widened(a).data, weights.a);
   return {{{vmlaq_n_s32(left, load_widened(b).data, weights.b)}}};
 }
