@@ -4,6 +4,7 @@
 
 #include <windrow/kernels/convolution/arithmetic.hpp>
 #include <windrow/kernels/convolution/problem.hpp>
+#include <windrow/simd/moves.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -39,8 +40,11 @@ struct PackedWeights {
       const Index present = min_of(filters - first, filter_lanes);
       const Byte* const run =
           weights + first * filter_bytes + next / steps_per_run() % runs * length * element_bytes;
-      for (Index k = next % steps_per_run() * group; k < length && next < range.end;
-           k += group, ++next, out += step_bytes) {
+      Index k = next % steps_per_run() * group;
+      if (!std::is_constant_evaluated() && group == 1 && present == filter_lanes)
+        for (; length - k >= 4 && range.end - next >= 4; k += 4, next += 4, out += 4 * step_bytes)
+          pack_four_steps(run + k * element_bytes, filter_bytes, out);
+      for (; k < length && next < range.end; k += group, ++next, out += step_bytes) {
         if (present == filter_lanes && k + group <= length)
           pack_whole(run + k * element_bytes, filter_bytes, out);
         else
@@ -53,6 +57,12 @@ struct PackedWeights {
  private:
   static constexpr Index element_bytes = sizeof(T);
   static constexpr Index group_bytes = group * element_bytes;
+
+  WINDROW_INLINE static void pack_four_steps(const Byte* from, Index pitch, Byte* out) noexcept {
+    WINDROW_UNROLLED
+    for (Index lane = 0; lane < filter_lanes; lane += 4)
+      transpose_square(from + lane * pitch, pitch, out + lane * group_bytes, step_bytes);
+  }
 
   static constexpr void pack_whole(const Byte* from, Index pitch, Byte* out) noexcept {
     if (!std::is_constant_evaluated()) {
