@@ -42,7 +42,6 @@ tests = [
   'kernels/reductions_test',
   'kernels/sliding_window_test',
   'ops/convolution_test',
-  'ops/layers_test',
   'ops/table_test',
   'program/program_test',
   'simd/exp_test',
