@@ -10,9 +10,9 @@ import argparse
 import re
 from pathlib import Path
 
-INCLUDE = re.compile(r'^#include [<"].*', re.MULTILINE)
+INCLUDE = re.compile(r"^#include .*", re.MULTILINE)
 NEEDS_GLOBAL_SCOPE = re.compile(
-    r"^#\s*(define|if)|^namespace (windrow|std|doctest)\b|operator new|TYPE_TO_STRING|extern \"C\"",
+    r'^#define|^#if.*\n#include|^namespace [\w:]+ \{|^extern "C"|operator new\(|TYPE_TO_STRING',
     re.MULTILINE,
 )
 

@@ -51,8 +51,11 @@ class JsonParser {
     std::size_t line = 1;
     for (std::size_t i = 0; i < at_; ++i)
       if (text_[i] == '\n' || (text_[i] == '\r' && text_.substr(i + 1, 1) != "\n")) ++line;
-    return Failure{Error::Damaged,
-                   "line " + std::to_string(line) + ": not JSON: expected " + expected_};
+    const std::string_view rest = text_.substr(at_, 20);
+    const std::string found =
+        rest.empty() ? "the end" : in_quotes(rest.substr(0, rest.find_first_of("\r\n")));
+    return Failure{Error::Damaged, "line " + std::to_string(line) + ": not JSON: expected " +
+                                       expected_ + ", found " + found};
   }
 
  private:
@@ -101,6 +104,7 @@ class JsonParser {
     const bool is_object = kind == Json::Kind::Object;
     if (take(is_object ? "}" : "]")) return true;
     do {
+      if (peek() == '}' || peek() == ']') return expected("another item after the comma");
       Json& item = json.items.emplace_back();
       if (is_object && !(string(item.key) && (take(":") || expected("':'")))) return false;
       if (!value(item, depth + 1)) return false;
