@@ -150,6 +150,18 @@ TEST_CASE("a depthwise convolution of large images is the same on any number of 
   CHECK(most_parts == 3);
 }
 
+TEST_CASE("a depthwise convolution takes strides, dilations and padding far beyond its image") {
+  Random random{6};
+  constexpr int far = 1 << 26;
+  const naive::Axis axes[] = {
+      {5, 3, far, 1, far, far}, {5, 3, 1, far, far, far}, {5, 2, far, far, 3 * far, 0}, {5, 3}};
+  for (const naive::Axis& y : axes)
+    for (const naive::Axis& x : axes) {
+      check_float(random, {2, y, x, 17});
+      check_int8(random, {2, y, x, 17});
+    }
+}
+
 TEST_CASE("an int8 depthwise convolution stays exact when its sums outgrow a float") {
   Random random{4};
   for (const int taps : {514, 515, 900}) {

@@ -175,6 +175,27 @@ TEST_CASE_TEMPLATE("the pools take each window's maximum and average", T, float,
   }
 }
 
+TEST_CASE("the pools and softmax give the same bits on any number of threads") {
+  Random random{5};
+  Index parts = 0;
+  auto backwards = [&](Index count, Task task) {
+    parts += count;
+    while (count-- > 0) task(count);
+  };
+  const Shape shape{2, 41, 40, 19};
+  const Pool2dDescriptor pool{{3, 3}, Padding::same()};
+  const RandomTensor<float> input{shape, random};
+  const auto results = [&](const Scheduler& scheduler) {
+    const RandomTensor<float> pooled{shape, random};
+    const RandomTensor<float> shares{shape, random};
+    REQUIRE(average_pool_2d(input.tensor, pooled.tensor, pool, {}, scheduler).ok());
+    REQUIRE(softmax(pooled.tensor, shares.tensor, {.axis = 2}, {}, scheduler).ok());
+    return shares.values.to_vector();
+  };
+  CHECK(results({backwards, 3}) == results({}));
+  CHECK(parts == 6);
+}
+
 TEST_CASE("an int8 average rounds halves away from zero, up to the largest window") {
   Index wrong = 0;
   for (const Wide count : {1, 2, 3, 6, 125, 4096, 65537, 5'000'002, (1 << 23) - 1, 1 << 23})

@@ -133,10 +133,14 @@ void pool_rows(const PoolPlan<T> plan, const T* input, T* output, Range rows) no
       const Index terms =
           plan.border == Pool2dDescriptor::Border::Counted ? y.covered * x.covered : inside;
 
+      // Rows that span the image follow each other in memory, and so make one long row.
+      const Index length = x.inside == plan.window.x.input ? inside : x.inside;
+      const Index height = x.inside == plan.window.x.input ? 1 : y.inside;
+
       for_each_lane_group<Lane>(channels, [&](auto group, Index channel) {
         const auto fold = [&](Vector<Lane> result, auto combine) {
-          for (Index i = 0; i < y.inside; ++i)
-            for (Index j = 0; j < x.inside; ++j)
+          for (Index i = 0; i < height; ++i)
+            for (Index j = 0; j < length; ++j)
               result = combine(result, group.load(corner + channel + i * row_step + j * channels));
           return result;
         };

@@ -37,6 +37,29 @@ constexpr void fill_depthwise_table(const Call& call) noexcept {
                        call.range());
 }
 
+/// The same as a step, which has a single unit of work.
+template <typename Kernel>
+void run_depthwise_table(const Call& call) noexcept {
+  Call whole = call;
+  whole.end = Kernel::table_blocks(call.parameters<DepthwiseRecipe>().shape);
+  fill_depthwise_table<Kernel>(whole);
+}
+
+/// The channel table holds the bias. It is made once, unless the bias can change between runs.
+template <typename Kernel>
+constexpr Value plan_depthwise_table(Planner& planner, const DepthwiseShape& shape,
+                                     const NodeScales& scales, const Value& bias) noexcept {
+  const DepthwiseRecipe recipe{shape, StoredScales::of(scales.scales)};
+  const Index blocks = Kernel::table_blocks(shape);
+  constexpr Index block_bytes = sizeof(typename Kernel::Block);
+  if (!bias.present() || bias.is_constant())
+    return planner.derive(fill_depthwise_table<Kernel>, recipe, {&scales.per_channel, &bias},
+                          blocks, block_bytes);
+  const Value table = planner.allocate({DataType::Int32, {blocks, block_bytes / 4}});
+  planner.emit(run_depthwise_table<Kernel>, recipe, {&scales.per_channel, &bias}, table);
+  return table;
+}
+
 /// A node, with its operands dense and in the order that the kernels read.
 struct DepthwiseNode {
   const DepthwiseShape& shape;
@@ -62,8 +85,6 @@ constexpr Result<Value> plan_depthwise(Planner& planner, const DepthwiseNode& no
     const DepthwisePlan<T> plan{shape, {bounds_of<float>(node.activation)}};
     return with_depthwise_kernel(plan, [&](auto kernel) { return emit(kernel, plan, node.bias); });
   } else {
-    if (node.bias.present() && !node.bias.is_constant())
-      return Status{Error::NotConstant, Subject::Bias};
     const auto read = read_filter_scales(planner, node.channel_axis, shape.channels());
     WINDROW_TRY(read);
     const auto arithmetic =
@@ -72,11 +93,7 @@ constexpr Result<Value> plan_depthwise(Planner& planner, const DepthwiseNode& no
     WINDROW_TRY(arithmetic);
     const DepthwisePlan<T> plan{shape, *arithmetic};
     return with_depthwise_kernel(plan, [&]<typename Kernel>(Kernel kernel) {
-      return emit(kernel, plan,
-                  planner.derive(fill_depthwise_table<Kernel>,
-                                 DepthwiseRecipe{shape, StoredScales::of(read->scales)},
-                                 {&read->per_channel, &node.bias}, Kernel::table_blocks(shape),
-                                 sizeof(typename Kernel::Block)));
+      return emit(kernel, plan, plan_depthwise_table<Kernel>(planner, shape, *read, node.bias));
     });
   }
 }

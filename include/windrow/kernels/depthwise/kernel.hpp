@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/convolution/arithmetic.hpp>
+#include <windrow/kernels/depthwise/ends.hpp>
 #include <windrow/kernels/depthwise/tiles.hpp>
 #include <windrow/kernels/depthwise/widened_bands.hpp>
 
@@ -15,40 +16,10 @@ struct DepthwisePlan {
   FilterArithmetic<T> arithmetic;
 };
 
+/// `shared` is as in `DepthwiseTiles`.
 template <typename Products, bool shared>
 struct FloatDepthwise {
-  struct Ends {
-    using Out = float;
-    using Group = typename Products::Group;
-
-    const float* bias;
-    Bounds<float> bounds;
-
-    static constexpr std::int32_t input_zero_point() noexcept { return 0; }
-
-    /// Those of a group of channels, given the first group's.
-    [[nodiscard]] Ends of(Index /*group*/, Index channel) const noexcept {
-      return {bias != nullptr ? bias + channel : nullptr, bounds};
-    }
-
-    WINDROW_INLINE void start(Floats* sums) const noexcept {
-      WINDROW_UNROLLED
-      for (Index i = 0; i < Products::parts; ++i)
-        sums[i] = bias != nullptr ? Group::load(bias + i * Group::width) : splat(0.0F);
-    }
-
-    template <Index pixels>
-    WINDROW_INLINE void finish(Floats (&sums)[pixels][Products::parts], float* output,
-                               Index step) const noexcept {
-      WINDROW_UNROLLED
-      for (Index pixel = 0; pixel < pixels; ++pixel) {
-        WINDROW_UNROLLED
-        for (Index i = 0; i < Products::parts; ++i)
-          Group::store(output + pixel * step + i * Group::width,
-                       lane_clamp(sums[pixel][i], splat(bounds.low), splat(bounds.high)));
-      }
-    }
-  };
+  using Ends = FloatEnds<Products>;
 
   static constexpr Index scratch_bytes(const DepthwiseShape& /*shape*/) noexcept { return 0; }
 
@@ -65,58 +36,9 @@ struct FloatDepthwise {
 /// If `Products` takes floats, the input is widened into scratch, a band of rows at a time.
 template <typename Products, bool shared, typename Rescale>
 struct Int8Depthwise {
-  using Lane = typename Products::Lane;
-  using Block = ChannelBlock<Products::width>;
-  using Constants = LaneGroup<std::int32_t, Products::Group::width>;
+  using Ends = Int8Ends<Products, Rescale>;
+  using Block = DepthwiseBlock<Products::width>;
   static constexpr Index width = Products::width;
-  static constexpr bool widens = std::is_floating_point_v<Lane>;
-
-  struct Ends {
-    using Out = std::int8_t;
-
-    const Block* block;
-    std::int32_t zero_point;
-    OutputStage stage;
-
-    [[nodiscard]] std::int32_t input_zero_point() const noexcept { return zero_point; }
-
-    [[nodiscard]] Ends of(Index group, Index /*channel*/) const noexcept {
-      return {block + group, zero_point, stage};
-    }
-
-    WINDROW_INLINE void start(Vector<Lane>* sums) const noexcept {
-      WINDROW_UNROLLED
-      for (Index i = 0; i < Products::parts; ++i) {
-        if constexpr (widens)
-          sums[i] = splat(0.0F);  // A float cannot hold every bias.
-        else
-          sums[i] = Constants::load(block->bias + i * Constants::width);
-      }
-    }
-
-    template <Index pixels>
-    WINDROW_INLINE void finish(Vector<Lane> (&sums)[pixels][Products::parts], std::int8_t* output,
-                               Index step) const noexcept {
-      Ints results[pixels][Products::parts];
-      WINDROW_UNROLLED
-      for (Index i = 0; i < Products::parts; ++i) {
-        const Index lane = i * Constants::width;
-        const Rescale rescale{Constants::load(block->mantissa + lane),
-                              Constants::load(block->exponent + lane)};
-        WINDROW_UNROLLED
-        for (Index pixel = 0; pixel < pixels; ++pixel) {
-          if constexpr (widens)
-            results[pixel][i] =
-                rescale(lane_truncate(sums[pixel][i]) + Constants::load(block->bias + lane));
-          else
-            results[pixel][i] = rescale(sums[pixel][i]);
-        }
-      }
-      const SumsStore<Products> store{stage.zero_point, stage.low, stage.high};
-      WINDROW_UNROLLED
-      for (Index pixel = 0; pixel < pixels; ++pixel) store(output + pixel * step, results[pixel]);
-    }
-  };
 
   /// The channel table has a `Block` for each group of channels.
   static constexpr Index table_blocks(const DepthwiseShape& shape) noexcept {
@@ -131,16 +53,15 @@ struct Int8Depthwise {
     const Index per_run = ceil_div(run, width);
     for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(Block)) {
       Index channel = block / per_run * run + min_of(block % per_run * width, run - width);
-      for (Index i = 0; i < width; ++i, ++channel) {
-        Multiplier multiplier = scales.multiplier(scales.of(channel));
-        if (multiplier.mantissa == 0) multiplier.exponent = -31;  // So it suits either rescaler.
-        store_channel<width>(out, Products::slot_of(i), folded_bias(bias, channel), multiplier);
-      }
+      for (Index i = 0; i < width; ++i, ++channel)
+        Block::write(out, Products::slot_of(i),
+                     bias != nullptr ? load<std::int32_t>(bias + 4 * channel) : 0,
+                     scales.multiplier(scales.of(channel)));
     }
   }
 
   static constexpr Index scratch_bytes(const DepthwiseShape& shape) noexcept {
-    return widens ? WidenedBands{shape}.scratch_bytes() : 0;
+    return Ends::in_floats ? WidenedBands{shape}.scratch_bytes() : 0;
   }
 
   static void run(const DepthwisePlan<std::int8_t>& plan,
@@ -149,7 +70,7 @@ struct Int8Depthwise {
     const DepthwiseShape& shape = plan.shape;
     const Ends ends{reinterpret_cast<const Block*>(operands.constants),
                     plan.arithmetic.input_zero_point, plan.arithmetic.stage};
-    if constexpr (widens) {
+    if constexpr (Ends::in_floats) {
       WidenedBands{shape}.run(plan.arithmetic.input_zero_point, operands, rows,
                               [&](auto... band) { Tiles::run(shape, ends, band...); });
     } else {

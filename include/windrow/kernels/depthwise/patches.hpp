@@ -7,8 +7,26 @@
 
 namespace windrow::detail {
 
+/// Neighbouring positions on one axis that use the same taps.
+struct Stretch {
+  Index first;
+  Index count;
+  Range taps;
+
+  /// The one that starts at `first`, cut short at `end`.
+  WINDROW_NOINLINE static constexpr Stretch at(const WindowAxis& axis, Index first,
+                                               Index end) noexcept {
+    const Index room = axis.input - axis.reach() - axis.origin(first);
+    if (axis.origin(first) < 0 || room < 0) return {first, 1, axis.taps_inside(first)};
+    return {first, min_of(end - first, room / axis.stride + 1), {0, axis.taps}};
+  }
+
+  [[nodiscard]] constexpr Index end() const noexcept { return first + count; }
+  [[nodiscard]] constexpr Index tap_count() const noexcept { return taps.end - taps.begin; }
+};
+
 /// A rectangle of output pixels, as lines along one of its sides. Offsets and steps are in
-/// elements of one image.
+/// elements.
 struct DepthwisePatch {
   /// From one pixel to another.
   struct Step {
@@ -17,8 +35,6 @@ struct DepthwisePatch {
     Index output;
   };
 
-  Index height;
-  Index width;
   Step along;   ///< Within a line.
   Step across;  ///< From line to line.
   Index input;  ///< Under the first pixel's first tap.
@@ -31,48 +47,37 @@ struct DepthwisePatch {
   Index weight_row_skip;
 };
 
-/// How many positions from `first` on, and before `end`, use the same taps.
-constexpr Index alike_positions(const WindowAxis& axis, Range taps, Index first,
-                                Index end) noexcept {
-  if (taps.end - taps.begin < axis.taps) return 1;
-  return min_of(end - first, (axis.input - axis.reach() - axis.origin(first)) / axis.stride + 1);
-}
-
-/// The patch whose top left pixel is at `rows.begin` and `column`, within `rows`. Its lines are
-/// rows of the image, unless those would be shorter than both its columns and a `tile`.
-WINDROW_NOINLINE constexpr DepthwisePatch patch_at(const DepthwiseShape& shape, Range rows,
-                                                   Index column, Index tile) noexcept {
+/// For an input that starts at row `top` of its image. The lines are rows of the image, unless
+/// those would be shorter than both the columns and a `tile`.
+WINDROW_NOINLINE constexpr DepthwisePatch make_patch(const DepthwiseShape& shape,
+                                                     const Stretch& rows, const Stretch& columns,
+                                                     Index top, Index tile) noexcept {
   const WindowAxis& y = shape.window.y;
   const WindowAxis& x = shape.window.x;
-  const Range tap_y = y.taps_inside(rows.begin);
-  const Range tap_x = x.taps_inside(column);
-  const Index pixel = shape.input_channels;
   const Index channels = shape.channels();
+  const bool reads = rows.tap_count() > 0 && columns.tap_count() > 0;
+  const Index input_row = reads ? shape.input_row() : 0;
+  const Index input_pixel = reads ? shape.input_channels : 0;
 
-  DepthwisePatch patch{};
-  patch.height = alike_positions(y, tap_y, rows.begin, rows.end);
-  patch.width = alike_positions(x, tap_x, column, x.output);
-  patch.output = rows.begin * shape.output_row() + column * channels;
-  DepthwisePatch::Step down{patch.height, 0, shape.output_row()};
-  DepthwisePatch::Step right{patch.width, 0, channels};
-  if (tap_y.begin < tap_y.end && tap_x.begin < tap_x.end) {
-    // A step longer than the image is never taken, and might overflow.
-    down.input = min_of(y.stride, y.input) * shape.input_row();
-    right.input = min_of(x.stride, x.input) * pixel;
-    patch.input = (y.origin(rows.begin) + tap_y.begin * y.dilation) * shape.input_row() +
-                  (x.origin(column) + tap_x.begin * x.dilation) * pixel;
-    patch.weights = (tap_y.begin * x.taps + tap_x.begin) * channels;
-    patch.tap_rows = tap_y.end - tap_y.begin;
-    patch.tap_columns = tap_x.end - tap_x.begin;
-    patch.tap_step = min_of(x.dilation, x.input) * pixel;
-    patch.input_row_skip =
-        min_of(y.dilation, y.input) * shape.input_row() - patch.tap_columns * patch.tap_step;
-    patch.weight_row_skip = (x.taps - patch.tap_columns) * channels;
-  }
-  const bool level = patch.width >= min_of(tile, patch.height);
-  patch.along = level ? right : down;
-  patch.across = level ? down : right;
-  return patch;
+  // A step longer than the image is never taken, and might overflow.
+  const DepthwisePatch::Step down{rows.count, min_of(y.stride, y.input) * input_row,
+                                  shape.output_row()};
+  const DepthwisePatch::Step right{columns.count, min_of(x.stride, x.input) * input_pixel,
+                                   channels};
+  const Index tap_step = min_of(x.dilation, x.input) * input_pixel;
+  const bool level = columns.count >= min_of(tile, rows.count);
+  return {
+      .along = level ? right : down,
+      .across = level ? down : right,
+      .input = (y.origin(rows.first) + rows.taps.begin * y.dilation - top) * input_row +
+               (x.origin(columns.first) + columns.taps.begin * x.dilation) * input_pixel,
+      .weights = reads ? (rows.taps.begin * x.taps + columns.taps.begin) * channels : 0,
+      .output = rows.first * shape.output_row() + columns.first * channels,
+      .tap_rows = reads ? rows.tap_count() : 0,
+      .tap_columns = columns.tap_count(),
+      .tap_step = tap_step,
+      .input_row_skip = min_of(y.dilation, y.input) * input_row - columns.tap_count() * tap_step,
+      .weight_row_skip = (x.taps - columns.tap_count()) * channels};
 }
 
 }  // namespace windrow::detail

@@ -23,23 +23,28 @@ class DepthwiseTiles {
   /// Writes some `rows` of one `output` image. `input` starts at row `top` of its image.
   static void run(const DepthwiseShape& shape, const Ends& ends, const In* input, Index top,
                   const In* weights, Out* output, Range rows) noexcept {
-    for (Index height = 0; rows.begin < rows.end; rows.begin += height)
-      for (Index column = 0; column < shape.window.x.output;) {
-        const DepthwisePatch patch = patch_at(shape, rows, column, tile_pixels);
-        const Index first = patch.tap_rows > 0 ? patch.input - top * shape.input_row() : 0;
+    const WindowAxis& x = shape.window.x;
+    for (Index row = rows.begin; row < rows.end;) {
+      const Stretch down = Stretch::at(shape.window.y, row, rows.end);
+      for (Index column = 0; column < x.output;) {
+        const Stretch across = Stretch::at(x, column, x.output);
+        const DepthwisePatch patch = make_patch(shape, down, across, top, tile_pixels);
         for (Index line = 0; line < patch.across.count; ++line)
           run_line(shape, patch, ends,
-                   {input + first + line * patch.across.input, weights + patch.weights,
+                   {input + patch.input + line * patch.across.input, weights + patch.weights,
                     output + patch.output + line * patch.across.output},
                    patch.along.count);
-        column += patch.width;
-        height = patch.height;
+        column = across.end();
       }
+      row = down.end();
+    }
   }
 
  private:
-  /// Half of the registers hold sums.
-  static constexpr Index tile_pixels = clamp<Index>(vector_registers / 2 / Products::parts, 1, 8);
+  /// Half of the registers hold sums. The rarer kernels get fewer sizes of tile, to keep them
+  /// small.
+  static constexpr Index tile_pixels =
+      clamp<Index>(vector_registers / 2 / Products::parts, 1, shared ? 4 : 8);
 
   struct Corner {
     const In* input;
@@ -82,7 +87,7 @@ class DepthwiseTiles {
     DepthwisePatch patch = given_patch;
     Ends ends = given_ends;
     Corner at = start;
-    const Products products{ends.input_zero_point()};
+    const Products products{ends.input_zero_point};
     const Index runs = shared ? shape.input_channels : 1;
     const Index run_length = shared ? shape.multiplier : shape.input_channels;
     const Index last = run_length - Products::width;

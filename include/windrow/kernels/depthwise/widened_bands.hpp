@@ -9,6 +9,7 @@
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
+/// The scratch holds the weights, and then one band of the input less its zero point.
 class WidenedBands {
  public:
   /// Whether a float holds every sum exactly, and the scratch can be addressed.
@@ -25,15 +26,14 @@ class WidenedBands {
     constexpr Index least_height = 4;  // Neighbouring bands widen the rows between them twice.
     const WindowAxis& y = shape.window.y;
     const Index cached_rows = cached_floats / max_of<Index>(shape.input_row(), 1);
-    height_ = cached_rows >= y.input
-                  ? y.output
-                  : max_of((cached_rows - y.reach()) / y.stride + 1, least_height);
+    const Index cached_height =
+        cached_rows >= y.input ? y.output : (cached_rows - y.reach()) / y.stride + 1;
+    height_ = max_of<Index>(min_of(max_of(cached_height, least_height), y.output), 1);
   }
 
   [[nodiscard]] constexpr Index scratch_bytes() const noexcept {
     const WindowAxis& y = shape_.window.y;
-    const Index rows =
-        (clamp<Index>(y.output, 1, max_of<Index>(height_, 1)) - 1) * y.stride + y.reach();
+    const Index rows = (height_ - 1) * y.stride + y.reach();
     return (weights_ + min_of(rows, y.input) * shape_.input_row()) * Index{sizeof(float)};
   }
 
