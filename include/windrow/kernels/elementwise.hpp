@@ -35,6 +35,21 @@ WINDROW_INLINE bool try_light_rows(const Op& op, Plane plane, Grid<Out> out,
   return false;
 }
 
+/// Sixteen channels of bytes fill half a wide vector. Such rows are read two at a time.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE bool try_half_rows(const Op& op, Plane plane, Grid<Out> out,
+                                  Grid<const In>... in) noexcept {
+  if constexpr (has_wide_vectors && !IsLight<Op> &&
+                (... && (sizeof(In) == 1 && lanes<In> == Op::block))) {
+    if (plane.length == Op::block / 2 && plane.rows > 1 && out.is_flat(plane) &&
+        (true && ... && (in.step == 1))) {
+      run_half_rows(op, plane.length * plane.rows, out.at, in...);
+      return true;
+    }
+  }
+  return false;
+}
+
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool streams, Grid<Out> out,
                               Grid<const In>... in) noexcept {
@@ -44,7 +59,7 @@ WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool streams, Grid<Out>
       if ((true && ... && (in.step == 1))) return run_dense_rows(op, plane, streams, out, in...);
       if (try_light_rows(op, plane, out, in...)) return;
     }
-    run_tiles(op, plane, join, out, in...);
+    if (!try_half_rows(op, plane, out, in...)) run_tiles(op, plane, join, out, in...);
   } else {
     run_any_rows(op, plane, out, in...);
   }

@@ -8,8 +8,8 @@
 ///     static constexpr Index unroll = 4;            // Only if a block is a few instructions.
 ///     void run_block(const float* a, const float* b, float* out) const;  // `out` may be an input.
 ///
-/// A light operator with options may also have `specialize(use)`, which calls `use` with a copy of
-/// itself whose options are constants, so that dense loops do not test them.
+/// An operator with options may also have `specialize(use)`, which calls `use` with a copy of
+/// itself whose options are known to the compiler, so that dense loops do not test them.
 #pragma once
 
 #include <windrow/kernels/planes.hpp>
@@ -99,6 +99,28 @@ class Reader {
   T copy_[sizeof(Vector<T>) / sizeof(T)];
 };
 
+/// Presents rows of half a vector as one long row.
+template <typename T>
+class HalfRowReader {
+ public:
+  WINDROW_INLINE explicit HalfRowReader(Grid<const T> grid) noexcept  // NOLINT(*-member-init)
+      : first_{grid.at}, pitch_{grid.pitch} {}
+
+  WINDROW_INLINE const T* block_at(Index i) noexcept {
+    const T* const row = first_ + static_cast<Index>(static_cast<std::size_t>(i) / half) * pitch_;
+    join_halves(reinterpret_cast<const Byte*>(row), reinterpret_cast<const Byte*>(row + pitch_),
+                reinterpret_cast<Byte*>(copy_));
+    return copy_;
+  }
+
+ private:
+  static constexpr std::size_t half = sizeof(Vector<T>) / sizeof(T) / 2;
+
+  const T* first_;
+  Index pitch_;
+  T copy_[2 * half];
+};
+
 /// A row of at least one block.
 template <typename Op, typename Out, typename... Readers>
 WINDROW_INLINE void run_row(const Op& op, Index length, Out* out, Readers... in) noexcept {
@@ -154,21 +176,42 @@ WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out*
   tail.store(out + last);
 }
 
-/// Dense rows of at least one block.
 template <typename Op, typename Out, typename... In>
-WINDROW_INLINE void run_dense_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
-                                   Grid<const In>... in) noexcept {
-  if constexpr (IsLight<Op>) {
-    if (plane.length >= 64 * Op::block) {
-      for (Index row = 0; row < plane.rows; ++row)
-        run_long_row(op, plane.length, streams, out.from(row, 0).at, in.from(row, 0).at...);
-      return;
-    }
-  }
+WINDROW_INLINE void run_each_row(const Op& op, Plane plane, Grid<Out> out,
+                                 Grid<const In>... in) noexcept {
   specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
     for (Index row = 0; row < plane.rows; ++row)
       run_row(known, plane.length, out.from(row, 0).at, Reader<1, In>{in.from(row, 0).at}...);
   });
+}
+
+/// Heavy work has loops in functions of their own, where its constants get the registers.
+template <typename Op, typename Out, typename... In>
+WINDROW_NOINLINE void run_heavy_rows(const Op& shared, Plane plane, const Grid<Out>& out,
+                                     const Grid<const In>&... in) noexcept {
+  run_each_row(Op{shared}, plane, out, in...);
+}
+
+template <typename Op, typename Out, typename... In>
+WINDROW_NOINLINE void run_half_rows(const Op& shared, Index length, Out* out,
+                                    const Grid<const In>&... in) noexcept {
+  specialize(Op{shared}, [&](const Op& known) WINDROW_INLINE_LAMBDA {
+    run_row(known, length, out, HalfRowReader<In>{in}...);
+  });
+}
+
+/// Dense rows of at least one block.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_dense_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
+                                   Grid<const In>... in) noexcept {
+  if constexpr (!IsLight<Op>) {
+    run_heavy_rows(op, plane, out, in...);
+  } else if (plane.length < 64 * Op::block) {
+    run_each_row(op, plane, out, in...);
+  } else {
+    for (Index row = 0; row < plane.rows; ++row)
+      run_long_row(op, plane.length, streams, out.from(row, 0).at, in.from(row, 0).at...);
+  }
 }
 
 /// Runs rows in which one input is dense and the other has this step, and says whether they were.

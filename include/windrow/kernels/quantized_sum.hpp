@@ -201,6 +201,13 @@ struct QuantizedSum {
       settle_doubt(*this, a, b, out);
   }
 
+  template <typename Use>
+  WINDROW_INLINE void specialize(const Use& use) const noexcept {
+    // The two calls read alike, but in each the compiler knows which way `try_estimates` goes.
+    if (sizeof(T) == 1 && estimate.doubt == SumEstimate::no_doubt) return use(*this);
+    use(*this);
+  }
+
  private:
   WINDROW_INLINE void run_exactly(const T* a, const T* b, T* out) const noexcept {
     const Ints sum = exact(load_widened(a), load_widened(b));

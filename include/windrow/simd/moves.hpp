@@ -54,6 +54,33 @@ void finish_streaming() noexcept;
 
 #endif
 
+#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 >= 256
+
+/// Whether vectors are so wide that rows of half a vector are common.
+inline constexpr bool has_wide_vectors = true;
+
+/// Writes one vector, from half a vector at each of two places.
+WINDROW_INLINE void join_halves(const Byte* first, const Byte* second, Byte* to) noexcept {
+#if WINDROW_SIMD_X86 == 256
+  const auto half = [](const Byte* at) {
+    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+  };
+  store_vector<Byte>(to, _mm256_set_m128i(half(second), half(first)));
+#else
+  const auto half = [](const Byte* at) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
+  };
+  store_vector<Byte>(to, _mm512_inserti64x4(_mm512_castsi256_si512(half(first)), half(second), 1));
+#endif
+}
+
+#else
+
+inline constexpr bool has_wide_vectors = false;
+void join_halves(const Byte* first, const Byte* second, Byte* to) noexcept;
+
+#endif
+
 /// How to collect 16 bytes of elements that lie `step` elements apart, with table look-ups in
 /// 16-byte loads. No load reaches past the first or the last of the elements.
 template <Index bytes, Index step>
