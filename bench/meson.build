@@ -41,6 +41,7 @@ executable(
 
 programs = [
   'conversions',
+  'threads',
 ]
 foreach name : programs
   executable(name, name + '.cpp', dependencies: bench_dep)

@@ -42,6 +42,7 @@ tests = [
   'kernels/reductions_test',
   'kernels/sliding_window_test',
   'ops/convolution_test',
+  'ops/layers_test',
   'ops/table_test',
   'program/program_test',
   'simd/exp_test',
@@ -69,15 +70,20 @@ else
   armnn_deps = []
 endif
 
-# One program, so that all share a precompiled header. Each file is still a test of its own.
+# One program from four translation units, since the headers take longer to compile than the tests
+# do. Each file is still a test of its own.
 sources = []
 foreach name : tests
   sources += name + '.cpp'
 endforeach
+units = custom_target(
+  input: sources,
+  output: ['unit_0.cpp', 'unit_1.cpp', 'unit_2.cpp', 'unit_3.cpp'],
+  command: [find_program('../tools/unity.py'), '--all', '@OUTDIR@/unit', '4', '@INPUT@'],
+)
 unit_tests = executable(
   'unit_tests',
-  sources,
-  cpp_pch: 'support/precompiled.hpp',
+  units,
   dependencies: [test_dep, armnn_deps],
   override_options: quick_to_compile,
 )

@@ -33,6 +33,8 @@ endif
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
+one_unit = ['unity=on', 'unity_size=100']
+
 # These only parse and print.
 program_text = static_library(
   'program_text',
@@ -45,7 +47,7 @@ program_text = static_library(
     'program/report.cpp',
   ),
   dependencies: [host_dep, json_dep, dependency('CLI11', include_type: 'system')],
-  override_options: quick_to_compile,
+  override_options: quick_to_compile + one_unit,
 )
 
 windrow_program = executable(
@@ -55,6 +57,7 @@ windrow_program = executable(
   cpp_args: can_add_avx2 ? '-DHAS_AVX2_KERNELS' : [],
   link_with: [baseline_kernels, program_text],
   dependencies: [host_dep, json_dep],
+  override_options: one_unit,
   install: true,
 )
 if not meson.is_cross_build()
