@@ -20,12 +20,7 @@ RECORDED = json.loads((OWN_MODELS / "recorded_outputs.json").read_text())
 
 M0, M4, M55 = "microbit", "mps2-an386", "mps3-an547"
 MODES = ("static", "runtime")
-# What fits in the micro:bit's 16 kB of RAM.
-M0_IMAGES = (
-    ("frame_mix_int8", "static"),
-    ("frame_mix_int8", "runtime"),
-    ("waveforms_int8", "static"),
-)
+M0_MODELS = ("frame_mix_int8", "waveforms_int8")  # What fits in 16 kB of RAM.
 JSON_KEYS = ("board", "model", "mode", "code_bytes", "ram_bytes", "instructions", "output_ok")
 
 FORBIDDEN = {
@@ -154,7 +149,7 @@ def run_board(board: str, models: dict[str, Path], arguments: argparse.Namespace
     programs = ["demo.elf", *(f"measure/{path.stem}.elf" for path in cases)]
     if board == M4:
         programs += ["update.elf", "measure/frame_mix_int8.truncated.elf"]
-    measured = M0_IMAGES if board == M0 else [(name, mode) for name in models for mode in MODES]
+    measured = [(name, mode) for name in (M0_MODELS if board == M0 else models) for mode in MODES]
     images = ["measure/empty.elf", *(f"measure/{name}.{mode}.elf" for name, mode in measured)]
 
     folder = arguments.build_dir / board

@@ -22,7 +22,8 @@ unsigned char memory[256];    // The arena, and a record of each input and outpu
 std::int8_t frames[64 * 40];
 std::int8_t mixed[32 * 40];
 
-windrow::Status run(std::span<const unsigned char> file) {
+windrow::Status run(std::span<const unsigned char> bytes) {
+  const windrow::FileIn<windrow::Format::Tflite> file{bytes};  // Links one format's reader.
   const auto model = windrow::load_model(file, storage, operators);
   WINDROW_TRY(model);
   auto execution = windrow::Execution::create(*model, memory);

@@ -16,18 +16,33 @@ std::span<std::byte> bytes_of(const windrow::PortDescription& port) {
   return {static_cast<std::byte*>(port.buffer), port.size};
 }
 
+// Loading and starting are kept out of line, so that their results are never on the stack together.
+
+[[gnu::noinline]] std::optional<windrow::Model> load(std::span<std::byte> storage) {
+  const windrow::FileIn<windrow::Format::Tflite> file{subject::model_file()};
+  const auto model =
+      windrow::load_model(file, storage, subject::operators(), {.io_in_arena = true});
+  return model ? std::optional{*model} : std::nullopt;
+}
+
+[[gnu::noinline]] bool start(windrow::Model model, std::span<std::byte> memory) {
+  auto created = windrow::Execution::create(model, memory);
+  if (created) execution.emplace(std::move(*created));
+  return created.ok();
+}
+
 }  // namespace
 
 bool subject::set_up(std::span<std::byte> spare, Tensors& tensors) {
-  const auto model = windrow::load_model(model_file(), spare, operators(), {.io_in_arena = true});
+  const std::optional<windrow::Model> model = load(spare);
   if (!model || model->input_count() != 1 || model->output_count() != 1) return false;
-  tensors.borrowed_bytes = model->storage_bytes() + model->execution_bytes();
-  if (tensors.borrowed_bytes > spare.size()) return false;
+  const std::size_t storage_bytes = model->storage_bytes();
+  tensors.borrowed_bytes = storage_bytes + model->execution_bytes();
+  if (tensors.borrowed_bytes > spare.size() ||
+      !start(*model, spare.first(tensors.borrowed_bytes).subspan(storage_bytes)))
+    return false;
 
-  auto created = windrow::Execution::create(
-      *model, spare.subspan(model->storage_bytes(), model->execution_bytes()));
-  if (!created) return false;
-  const windrow::IoDescription& ports = execution.emplace(std::move(*created)).context().desc;
+  const windrow::IoDescription& ports = execution->context().desc;
   tensors.input = bytes_of(ports.inputs[0]);
   tensors.output = bytes_of(ports.outputs[0]);
   tensors.input_is_float = ports.inputs[0].info.type == windrow::DataType::Float32;

@@ -1,18 +1,31 @@
-# The images that tools/firmware.py runs. As in TensorFlow Lite Micro's release build, files with
-# kernels are optimised for speed and the others for size.
+# The images that tools/firmware.py runs. Static models and the networks' operators are optimised
+# for speed, and the rest for size.
 fs = import('fs')
 for_size = ['optimization=s']
 
-harness = static_library('harness', 'main.cpp', include_directories: '../boards', override_options: for_size)
-loader = static_library('loader', 'loaded_model.cpp', dependencies: windrow, override_options: for_size)
+harness = static_library(
+  'harness', 'main.cpp',
+  include_directories: '../boards',
+  override_options: for_size,
+)
+loader = static_library(
+  'loader', 'loaded_model.cpp',
+  dependencies: windrow,
+  override_options: for_size,
+)
 operators = {}
-foreach name, set : {
-  'frame_mix_int8': 'frame_mix<std::int8_t>',
-  'frame_mix_f32': 'frame_mix<float>',
-  'network': 'network<std::int8_t>',
+foreach name, choice : {
+  'frame_mix_int8': ['frame_mix<std::int8_t>', 's'],
+  'frame_mix_f32': ['frame_mix<float>', 's'],
+  'network': ['network<std::int8_t>', '2'],
 }
   operators += {
-    name: static_library(name, 'operators.cpp', cpp_args: '-DOPERATORS=' + set, dependencies: windrow),
+    name: static_library(
+      name, 'operators.cpp',
+      cpp_args: '-DOPERATORS=' + choice[0],
+      dependencies: windrow,
+      override_options: ['optimization=' + choice[1]],
+    ),
   }
 endforeach
 
