@@ -36,7 +36,7 @@ inline Placement random_placement(Random& random, const Shape& shape) {
   const bool plain = random.one_in(4);
   if (!plain && random.one_in(4))
     for (Index& axis : inner_first)
-      std::swap(axis, inner_first[random.bits() % inner_first.size()]);
+      std::swap(axis, inner_first.begin()[random.between(0, shape.rank() - 1)]);
 
   Placement placed{BoundedLayout{shape}, 0, 1};
   Index stride = plain || random.one_in(2) ? 1 : random.between(2, 5);

@@ -14,8 +14,8 @@ namespace windrow {
 class Task {
  public:
   template <std::invocable<Index> Job>
-  constexpr Task(const Job& job,
-                 Index cost = detail::highest<Index>) noexcept  // NOLINT(*-explicit-*)
+  // NOLINTNEXTLINE(*-explicit-*)
+  constexpr Task(const Job& job, Index cost = detail::highest<Index>) noexcept
       : job_{&job}, run_{run_as<Job>}, cost_{cost} {}
 
   void operator()(Index part) const { run_(job_, part); }

@@ -120,13 +120,13 @@ class TensorAccessor {
   /// With constant extents.
   template <detail::StorageOf<T> S>
   requires detail::StaticShape<L>
-  constexpr explicit TensorAccessor(S&& storage) noexcept
+  constexpr explicit TensorAccessor(S&& storage) noexcept  // NOLINT(*-forwarding-reference-*)
       : TensorAccessor{std::forward<S>(storage), L{}} {}
 
   /// One row that covers all of `storage`.
   template <detail::SizedOf<T> S>
   requires std::same_as<L, Extents<dynamic>>
-  constexpr explicit TensorAccessor(S&& storage) noexcept
+  constexpr explicit TensorAccessor(S&& storage) noexcept  // NOLINT(*-forwarding-reference-*)
       : data_{detail::elements_of(storage).data()}, layout_{detail::elements_of(storage).size()} {}
 
   /// Dense, from the run-time extents of a fixed-rank layout, outermost first.
