@@ -5,6 +5,7 @@ project(
   default_options: [
     'cpp_std=c++20', 'cpp_eh=none', 'cpp_rtti=false', 'optimization=2', 'debug=false',
     'warning_level=2', 'b_staticpic=false',
+    'b_ndebug=true',  # Or Meson turns on libstdc++'s assertions, which link printf and a heap.
   ],
 )
 add_project_arguments(
