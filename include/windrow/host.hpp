@@ -6,5 +6,6 @@
 #include <windrow/host/open.hpp>
 #include <windrow/host/print.hpp>
 #include <windrow/host/recorders.hpp>
+#include <windrow/host/save_armnn.hpp>
 #include <windrow/host/thread_pool.hpp>
 #include <windrow/windrow.hpp>

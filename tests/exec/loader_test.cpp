@@ -18,9 +18,10 @@ TEST_CASE("N bytes of storage work at any address, and N - 1 are refused with N"
       const std::size_t needed = Loaded { file, options } -> storage_bytes();
       Blob bytes(needed + 64);
       for (const std::size_t skew : {0U, 1U, 17U, 63U}) {
-        CHECK(load_model(file, Memory{bytes.data() + skew, needed}, operators(), options).ok());
+        CHECK(
+            load_model(file, Memory{bytes.data() + skew, needed}, test::operators(), options).ok());
         const Status status =
-            load_model(file, Memory{bytes.data() + skew, needed - 1}, operators(), options)
+            load_model(file, Memory{bytes.data() + skew, needed - 1}, test::operators(), options)
                 .status();
         CHECK(contains(to_string(status), "needs at least " + std::to_string(needed) + ","));
       }
@@ -32,7 +33,7 @@ TEST_CASE("every smaller storage is refused with a larger size, and is not overr
   const std::size_t needed = Loaded { file } -> storage_bytes();
   for (std::size_t size = 0; size < needed; size += 13) {
     Blob storage(size);
-    const Status status = load_model(file, storage, operators()).status();
+    const Status status = load_model(file, storage, test::operators()).status();
     REQUIRE(status.error == Error::TooSmall);
     CHECK(static_cast<std::size_t>(status.expected) > size);
     CHECK(static_cast<std::size_t>(status.expected) <= needed);

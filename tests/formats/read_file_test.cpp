@@ -11,7 +11,7 @@ std::string refusal_of(const Blob& file) { return Loaded{file}.message(); }
 
 /// Loads, and runs if the model is small. Whatever the verdict, nothing may crash.
 bool survives_as_model(const Blob& file) {
-  const Loaded model{file, {.repack_weights = true}, operators(), 1 << 20};
+  const Loaded model{file, {.repack_weights = true}, test::operators(), 1 << 20};
   REQUIRE(!model.message().empty());
   if (!model.status()) return false;
   std::size_t bytes = model->execution_bytes();

@@ -18,7 +18,8 @@ std::vector<std::vector<T>> random_inputs(const RandomGraph& graph, std::uint32_
   std::vector<std::vector<T>> inputs(
       2, std::vector<T>(static_cast<std::size_t>(graph.terms[0].size())));
   for (std::vector<T>& input : inputs)
-    for (T& value : input) value = random.value<T>() / (std::is_floating_point_v<T> ? 8 : 1);
+    for (T& value : input)
+      value = static_cast<T>(random.value<T>() / (std::is_floating_point_v<T> ? 8 : 1));
   return inputs;
 }
 

@@ -22,7 +22,7 @@ GraphBuilder<8> outer_sum(Index rows, Index columns) {
 
 TEST_CASE("a session outlives its model, and grows with its inputs") {
   Result<Session, Failure> session =
-      Session::create(*OwnedModel::load(outer_sum(1, 1), operators()));
+      Session::create(*OwnedModel::load(outer_sum(1, 1), test::operators()));
   REQUIRE_OK(session);
   for (const Index size : {1, 300, 2, 500}) {
     const std::vector<int> ones(static_cast<std::size_t>(size), 1);
@@ -40,8 +40,8 @@ TEST_CASE("a session outlives its model, and grows with its inputs") {
 TEST_CASE("a small model cannot demand more memory than the cap") {
   const std::vector<int> zeros(2000);
   const auto outcome = [&](std::size_t cap) {
-    auto session =
-        Session::create(*OwnedModel::load(outer_sum(2000, 2000), operators(), {.max_bytes = cap}));
+    auto session = Session::create(
+        *OwnedModel::load(outer_sum(2000, 2000), test::operators(), {.max_bytes = cap}));
     for (const int port : {0, 1}) REQUIRE_OK(session->set_input(port, zeros.data(), 8000));
     return session->execute().message();
   };
@@ -49,13 +49,14 @@ TEST_CASE("a small model cannot demand more memory than the cap") {
   CHECK(contains(outcome(20'000'000), "over the memory cap"));
   CHECK(outcome(33'000'000).empty());
   CHECK(contains(
-      OwnedModel::load(outer_sum(1, 1), operators(), {.max_bytes = 100}).status().message(),
+      OwnedModel::load(outer_sum(1, 1), test::operators(), {.max_bytes = 100}).status().message(),
       "over the memory cap of 100"));
 }
 
 TEST_CASE("a failure to open names the file, and outlives it") {
   const Failure failure =
-      OwnedModel::open(WINDROW_FIXTURES "/models/custom_operator.tflite", operators()).status();
+      OwnedModel::open(WINDROW_FIXTURES "/models/custom_operator.tflite", test::operators())
+          .status();
   CHECK(failure.error() == Error::UnsupportedOperator);
   CHECK(contains(failure.message(), "custom_operator.tflite: "));
   CHECK(contains(failure.message(), "AcmeDenoise"));

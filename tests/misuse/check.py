@@ -4,7 +4,8 @@
 usage: check.py COMPILER [FLAG...]
 
 Every .cpp file in this folder must compile as it is. With MISUSE defined, the line under each
-`// error: WORDS` must be named by a diagnostic, and some error must contain WORDS.
+`// error: WORDS` must be named by a diagnostic, and some error must contain WORDS. The WORDS of
+each `// first lines: WORDS` must come no later than an error's own line: not only in its notes.
 """
 
 import re
@@ -31,7 +32,11 @@ def outcomes(compiler: list[str], source: Path) -> Iterator[str]:
     no_limit = "-ferror-limit=0" if "clang" in version else "-fmax-errors=0"
     _, diagnostics = compile_source(compiler, source, "-DMISUSE", no_limit)
     errors = "\n".join(re.findall(r"error: .*", diagnostics))
+    headlines = "\n".join(re.findall(r"(?:error: |In instantiation of).*", diagnostics))
     for number, line in enumerate(source.read_text().splitlines(), start=1):
+        if wanted := re.fullmatch(r"\s*// first lines: (.*)", line):
+            found = wanted[1] in headlines
+            yield "" if found else f"{source.name}:{number}: no error starts with: {wanted[1]}"
         if wanted := re.fullmatch(r"\s*// error: (.*)", line):
             place = f"{source.name}:{number + 1}:"
             found = wanted[1] in errors and place in diagnostics

@@ -8,10 +8,25 @@
 
 namespace windrow::detail {
 
+/// `at != nullptr`, for an optional operand in a constant expression. Under UBSan GCC will not
+/// compare an object's address with null there, but it does know a null pointer when it sees one.
+constexpr bool is_given(const Byte* at) noexcept {
+  if (!std::is_constant_evaluated()) return at != nullptr;
+  return __builtin_constant_p(at == nullptr) == 0 || at != nullptr;
+}
+
 template <std::size_t size>
 struct RawBytes {
   Byte bytes[size];
 };
+
+template <typename T>
+T load_at_run_time(const Byte* at) noexcept {
+  static_assert(std::is_trivially_copyable_v<T>);
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), at, sizeof(T));
+  return value;
+}
 
 /// In a constant expression `T` must have no padding. Every statement here is spent from Clang's
 /// step budget once for each weight, so the common sizes are single expressions.
@@ -22,9 +37,7 @@ constexpr T load(const Byte* at) noexcept {
   } else if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
     return static_cast<T>(*at);
   } else if (!std::is_constant_evaluated()) {
-    RawBytes<sizeof(T)> raw;
-    __builtin_memcpy(&raw, at, sizeof(T));
-    return __builtin_bit_cast(T, raw);
+    return load_at_run_time<T>(at);
   } else if constexpr (sizeof(T) == 2) {
     return __builtin_bit_cast(T, static_cast<std::uint16_t>(at[0] | at[1] << 8));
   } else if constexpr (sizeof(T) == 4) {
@@ -57,6 +70,13 @@ constexpr RawBytes<sizeof(T)> bytes_of(const T& value) noexcept {
     return {};
   else
     return __builtin_bit_cast(RawBytes<sizeof(T)>, value);
+}
+
+/// Calls `use` with the bytes of a value, which at run time it does not copy first.
+template <typename T>
+constexpr auto with_bytes_of(const T& value, const auto& use) noexcept {
+  if (std::is_constant_evaluated()) return use(bytes_of(value).bytes);
+  return use(reinterpret_cast<const Byte(&)[sizeof(T)]>(value));
 }
 
 }  // namespace windrow::detail

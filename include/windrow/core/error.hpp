@@ -44,6 +44,7 @@ enum class Error : std::uint8_t {
   Gzip,
   Zip,
   UnknownFormat,
+  OtherFormat,
   Damaged,
   // Graphs.
   UnsupportedOperator,

@@ -94,8 +94,10 @@ constexpr Bounds<T> bounds_of(Activation activation) noexcept {
 template <typename T>
 constexpr Bounds<std::int32_t> quantized_bounds(Bounds<float> real, Quantization output) noexcept {
   const auto stored = [output](float value) {
-    // Held first: an infinite quotient is not a constant expression.
-    const std::int32_t steps = nearest(clamp(value, -0x1p47F, 0x1p47F) / output.scale);
+    // Past every type's range at any usable scale, and a quotient that overflows is no constant.
+    const bool is_open =
+        !(magnitude(value) < 0x1p60F) || (magnitude(value) > 0x1p30F && output.scale < 1);
+    const std::int32_t steps = nearest(is_open ? value : value / output.scale);
     return clamp<std::int32_t>(output.zero_point + steps, lowest<T>, highest<T>);
   };
   return {stored(real.low), stored(real.high)};

@@ -44,6 +44,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::Gzip: return "this is a gzip archive, not a model; unpack it first";
     case Error::Zip: return "this is a zip archive, not a model; unpack it first";
     case Error::UnknownFormat: return "not a .tflite, .circle or .armnn model, or a truncated one";
+    case Error::OtherFormat: return "the model is in a format that this program leaves out";
     case Error::Damaged: return "damaged or truncated: an offset or a size points outside the file";
     case Error::UnsupportedOperator: return "unsupported operators";
     case Error::Cycle: return "is part of a cycle";

@@ -39,7 +39,9 @@ struct [[nodiscard]] Status {
   /// For `UnsupportedOperator`, all of them. Views the loader's storage and the model's bytes.
   std::span<const OperatorId> unsupported{};
 
-  constexpr Status() noexcept = default;
+  constexpr Status() noexcept;
+  constexpr Status(const Status&) noexcept;
+  constexpr Status& operator=(const Status&) noexcept;
   constexpr explicit Status(Error cause, Subject about = Subject::None) noexcept
       : error{cause}, subject{about} {}
 
@@ -85,6 +87,12 @@ struct [[nodiscard]] Status {
   }
   ///@}
 };
+
+// Defaulted out here, they are functions that a build for size can call, and not code that it must
+// expand at every `return`. That is 2 kB of the run-time loader.
+constexpr Status::Status() noexcept = default;
+constexpr Status::Status(const Status&) noexcept = default;
+constexpr Status& Status::operator=(const Status&) noexcept = default;
 
 /// What a call returns when its types prove that it succeeds. It may be ignored.
 struct Ok {

@@ -4,39 +4,45 @@
 
 #include <windrow/exec/io_description.hpp>
 #include <windrow/exec/memory.hpp>
+#include <windrow/graph/plan.hpp>
+#include <windrow/kernels/overlap.hpp>
 
 namespace windrow::detail {
 
-/// Addresses `[low, high)`.
-struct Region {
-  std::uintptr_t low = 0;
-  std::uintptr_t high = 0;
+inline Addresses addresses_of(Memory memory) noexcept {
+  const auto first = reinterpret_cast<std::uintptr_t>(memory.data());
+  return {first, first + memory.size()};
+}
 
-  static Region of(const void* data, std::size_t size) noexcept {
-    return {reinterpret_cast<std::uintptr_t>(data), reinterpret_cast<std::uintptr_t>(data) + size};
-  }
+inline Addresses addresses_of(const PortDescription& port) noexcept {
+  return addresses_of(Memory{port.buffer, port.info.bytes()});
+}
 
-  static Region of(const PortDescription& port) noexcept {
-    return of(port.buffer, port.info.bytes());
-  }
+inline bool is_aligned(const void* data, Index element_bytes) noexcept {
+  return (reinterpret_cast<std::uintptr_t>(data) &
+          static_cast<std::uintptr_t>(element_bytes - 1)) == 0;
+}
 
-  [[nodiscard]] constexpr bool meets(Region other) const noexcept {
-    return max_of(low, other.low) < min_of(high, other.high);
-  }
-};
+/// A model is parsed at any alignment, but kernels read its weights in place.
+inline bool has_aligned_weights(const Plan& plan) noexcept {
+  for (const Buffer& buffer : plan.buffers)
+    if (buffer.space == Space::Constant && buffer.used &&
+        !is_aligned(buffer.data, buffer.element_bytes))
+      return false;
+  return true;
+}
 
 inline Status check_buffer(const PortDescription& port, Subject subject,
                            std::size_t slot) noexcept {
   Status status{Error::None, subject};
   status.in_slot(static_cast<Index>(slot));
   const std::size_t bytes = port.info.bytes();
-  const auto misalignment = static_cast<std::uintptr_t>(size_of(port.info.type) - 1);
   if (bytes == 0) return {};
   if (port.buffer == nullptr)
     status.error = Error::Unbound;
   else if (port.size < bytes)
     status.expecting(bytes, port.size).error = Error::TooSmall;
-  else if ((Region::of(port).low & misalignment) != 0)
+  else if (!is_aligned(port.buffer, size_of(port.info.type)))
     status.error = Error::Misaligned;
   return status.ok() ? Status{} : status;
 }
@@ -45,19 +51,19 @@ inline Status check_buffer(const PortDescription& port, Subject subject,
 /// overlap anything. Linear if the buffers come in order of address.
 inline Status check_buffers(std::span<const PortDescription> ports, std::size_t inputs,
                             Memory memory) noexcept {
-  Region hull{highest<std::uintptr_t>, 0};
+  Addresses hull{highest<std::uintptr_t>, 0};
   for (std::size_t i = 0; i < ports.size(); ++i) {
     const Subject subject = i < inputs ? Subject::Input : Subject::Output;
     const std::size_t slot = i < inputs ? i : i - inputs;
     WINDROW_TRY(check_buffer(ports[i], subject, slot));
-    const Region region = Region::of(ports[i]);
-    if (region.low == region.high) continue;
-    bool overlaps = region.meets(Region::of(memory.data(), memory.size()));
+    const Addresses region = addresses_of(ports[i]);
+    if (region.begin == region.end) continue;
+    bool overlaps = region.meets(addresses_of(memory));
     if (i >= inputs && region.meets(hull))
       for (const PortDescription& earlier : ports.first(i))
-        overlaps = overlaps || region.meets(Region::of(earlier));
+        overlaps = overlaps || (earlier.info.bytes() > 0 && region.meets(addresses_of(earlier)));
     if (overlaps) return Status{Error::Overlap, subject}.in_slot(static_cast<Index>(slot));
-    hull = {min_of(hull.low, region.low), max_of(hull.high, region.high)};
+    hull = {min_of(hull.begin, region.begin), max_of(hull.end, region.end)};
   }
   return {};
 }

@@ -2,10 +2,9 @@
 /// Runs a model on the caller's buffers, in the caller's memory. It never allocates.
 #pragma once
 
-#include <windrow/exec/bindings.hpp>
-#include <windrow/exec/make_plan.hpp>
 #include <windrow/exec/model.hpp>
 #include <windrow/exec/observer.hpp>
+#include <windrow/exec/own_plan.hpp>
 #include <windrow/tensor/accessor.hpp>
 
 namespace windrow {
@@ -32,7 +31,7 @@ class Execution {
   /// `memory` needs `model.execution_bytes()`, and must be left alone between runs.
   static Result<Execution> create(Model model, Memory memory) noexcept {
     Execution execution;
-    WINDROW_TRY(execution.start(model, memory, model.execution_bytes(), {}));
+    WINDROW_TRY(execution.start(model, memory, model.execution_bytes()));
     return execution;
   }
 
@@ -98,16 +97,17 @@ class Execution {
   }
 
   /// Room for a plan of this execution's own: about `Model::plan_bytes()`.
-  void set_plan_storage(Memory storage) noexcept {
-    plan_storage_ = storage;
-    if (plan_ != model_->plan) invalidate_plan();
-  }
+  void set_plan_storage(Memory storage) noexcept { use_plan_storage({storage}); }
 
   /// Plans now, if anything has changed. `execute` and `output` do so themselves.
   Status plan() noexcept {
     if (is_planned()) return {};
     invalidate_plan();
-    if (departs_from_model()) WINDROW_TRY(make_own_plan());
+    const bool unfused = context_.options.dump_minmax && model_->options.optimize;
+    if (unfused || detail::departs_from(*plan_, context_.desc)) {
+      if (replan_ == nullptr) return Status{Error::Missing, Subject::PlanStorage};
+      WINDROW_TRY(replan_(*model_, context_.desc, unfused, plan_storage_, plan_));
+    }
     for (Index port = 0; port < plan_->outputs.size; ++port)
       context_.desc.outputs[static_cast<std::size_t>(port)].info = plan_->outputs[port].info();
     context_.shape_updated = false;
@@ -161,18 +161,11 @@ class Execution {
   [[nodiscard]] const detail::Plan& internals() const noexcept { return *plan_; }
 
  protected:
-  /// For `Session`, which has a heap: gives at least so many bytes, or none.
-  struct Grower {
-    void* owner = nullptr;
-    Memory (*grow)(void* owner, Subject which, std::size_t bytes) = nullptr;
-  };
-
   [[nodiscard]] bool is_ready() const noexcept { return checked_ && is_planned(); }
 
-  Status start(Model model, Memory memory, std::size_t needed, Grower grower) noexcept {
+  Status start(Model model, Memory memory, std::size_t needed) noexcept {
     model_ = &model.internals();
     plan_ = model_->plan;
-    grower_ = grower;
     if (memory.size() < needed)
       return Status{Error::TooSmall, Subject::Memory}.expecting(needed, memory.size());
     WINDROW_TRY(move_to(memory));
@@ -181,7 +174,14 @@ class Execution {
       for (const Value& value : *values) new (port++) PortDescription{value.info()};
     context_.shape_updated = plan_->pending;
     bind_ports_in_arena();
-    return check_weights();
+    return detail::has_aligned_weights(*plan_) ? Status{}
+                                               : Status{Error::Misaligned, Subject::Constant};
+  }
+
+  void use_plan_storage(const detail::PlanStorage& storage) noexcept {
+    plan_storage_ = storage;
+    replan_ = detail::make_own_plan;
+    if (plan_ != model_->plan) invalidate_plan();
   }
   /// \endcond
 
@@ -191,38 +191,38 @@ class Execution {
             context_.desc.inputs.size() + context_.desc.outputs.size()};
   }
 
-  Result<PortDescription*> find(Subject side, PortId id) const noexcept {
+  /// Null if there is no such port.
+  [[nodiscard]] PortDescription* find(Subject side, const PortId& id) const noexcept {
     const bool is_input = side == Subject::Input;
-    const Result<Index> index =
-        id.find(is_input ? model_->graph.inputs : model_->graph.outputs, side);
-    WINDROW_TRY(index);
-    return (is_input ? context_.desc.inputs : context_.desc.outputs).data() + *index;
+    const Index index = id.find(is_input ? model_->graph.inputs : model_->graph.outputs);
+    if (index == detail::none) return nullptr;
+    return (is_input ? context_.desc.inputs : context_.desc.outputs).data() + index;
   }
 
-  Result<PortDescription> describe(Subject side, PortId id) noexcept {
-    const Result<PortDescription*> port = find(side, id);
-    WINDROW_TRY(port);
+  Result<PortDescription> describe(Subject side, const PortId& id) noexcept {
+    PortDescription* const port = find(side, id);
+    if (port == nullptr) return id.not_found(side);
     if (side == Subject::Output || model_->options.io_in_arena) WINDROW_TRY(plan());
-    return **port;
+    return *port;
   }
 
-  Status bind(Subject side, PortId id, void* buffer, std::size_t bytes) noexcept {
-    const Result<PortDescription*> port = find(side, id);
-    WINDROW_TRY(port);
+  Status bind(Subject side, const PortId& id, void* buffer, std::size_t bytes) noexcept {
+    PortDescription* const port = find(side, id);
+    if (port == nullptr) return id.not_found(side);
     if (model_->options.io_in_arena) return Status{Error::InArena, side};
-    checked_ = checked_ && (*port)->buffer == buffer && (*port)->size == bytes;
-    (*port)->buffer = buffer;
-    (*port)->size = bytes;
+    checked_ = checked_ && port->buffer == buffer && port->size == bytes;
+    port->buffer = buffer;
+    port->size = bytes;
     return {};
   }
 
-  Status bind(Subject side, PortId id, DataType type, const BoundedLayout& layout,
+  Status bind(Subject side, const PortId& id, DataType type, const BoundedLayout& layout,
               void* data) noexcept {
-    const Result<PortDescription*> port = find(side, id);
-    WINDROW_TRY(port);
+    PortDescription* const port = find(side, id);
+    if (port == nullptr) return id.not_found(side);
     // An output's shape is unknown while the inputs that set it are unbound or disagree.
     const bool has_shape = side == Subject::Input || plan().ok();
-    const TensorInfo& info = (*port)->info;
+    const TensorInfo& info = port->info;
     if (type != info.type) return Status{Error::TypeMismatch, side}.expecting(info.type, type);
     if (!is_dense(layout)) return Status{Error::NotDense, side};
     if (has_shape && !detail::same_but_for_unit_axes(layout.shape(), info.shape))
@@ -232,29 +232,30 @@ class Execution {
 
   /// Edits a copy of a port's description, and keeps it if it makes sense.
   template <typename Edit>
-  Status change(Subject side, PortId id, const Edit& edit) noexcept {
-    const Result<PortDescription*> found = find(side, id);
-    WINDROW_TRY(found);
-    PortDescription port = **found;
+  Status change(Subject side, const PortId& id, const Edit& edit) noexcept {
+    PortDescription* const found = find(side, id);
+    if (found == nullptr) return id.not_found(side);
+    PortDescription port = *found;
     edit(port);
     WINDROW_TRY(port.info.shape.check(size_of(port.info.type)));
     if (port.layout != DataLayout::NHWC && port.layout != DataLayout::NCHW)
       return Status{Error::Unsupported, Subject::DataLayout};
     if (port.layout == DataLayout::NCHW && port.info.shape.rank() != 4)
       return Status{Error::RankMismatch, Subject::DataLayout}.expecting(4, port.info.shape.rank());
-    if (port.info != (*found)->info || port.layout != (*found)->layout) invalidate_plan();
-    **found = port;
+    if (port.info != found->info || port.layout != found->layout) invalidate_plan();
+    *found = port;
     return {};
   }
 
-  Status set_type(Subject side, PortId id, DataType type, Quantization quantization) noexcept {
+  Status set_type(Subject side, const PortId& id, DataType type,
+                  Quantization quantization) noexcept {
     return change(side, id, [&](PortDescription& port) {
       port.info.type = type;
       port.info.quantization = quantization;
     });
   }
 
-  Status set_layout(Subject side, PortId id, DataLayout layout) noexcept {
+  Status set_layout(Subject side, const PortId& id, DataLayout layout) noexcept {
     return change(side, id, [&](PortDescription& port) {
       const Shape old = port.info.shape;
       const Shape& order = layout == DataLayout::NCHW ? detail::nhwc_to_nchw : detail::nchw_to_nhwc;
@@ -272,75 +273,21 @@ class Execution {
 
   [[nodiscard]] bool is_planned() const noexcept {
     return !context_.shape_updated && planned_to_show_tensors_ == context_.options.dump_minmax &&
-           (!model_->plan->pending || has_planned_values());
-  }
-
-  /// Whether the inputs that set shapes still hold the values that the plan was made for.
-  [[nodiscard]] bool has_planned_values() const noexcept {
-    const PortDescription* port = context_.desc.inputs.data();
-    for (const Value& input : plan_->inputs) {
-      const std::size_t bytes = input.place.known ? port->info.bytes() : 0;
-      if (bytes > 0 &&
-          (port->buffer == nullptr || port->size < bytes ||
-           !detail::same_bytes(input.place.data, static_cast<const Byte*>(port->buffer), bytes)))
-        return false;
-      ++port;
-    }
-    return true;
-  }
-
-  [[nodiscard]] bool departs_from_model() const noexcept {
-    bool departs = plan_->pending || (context_.options.dump_minmax && model_->options.optimize);
-    const PortDescription* port = ports().data();
-    for (const detail::Table<Value>* values : {&plan_->inputs, &plan_->outputs})
-      for (const Value& value : *values) {
-        departs = departs || port->layout != DataLayout::NHWC || port->info.type != value.type ||
-                  port->info.quantization != value.quantization ||
-                  (values == &plan_->inputs && port->info.shape != value.shape());
-        ++port;
-      }
-    return departs;
-  }
-
-  Status make_own_plan() noexcept {
-    detail::PlanRequest request{model_->graph, *model_->operators,   model_->options, context_.desc,
-                                true,          model_->plan->pending};
-    if (context_.options.dump_minmax) request.options.optimize = false;
-    for (std::size_t i = 0; request.read_inputs && i < context_.desc.inputs.size(); ++i)
-      if (detail::can_set_shapes(context_.desc.inputs[i].info))
-        WINDROW_TRY(detail::check_buffer(context_.desc.inputs[i], Subject::Input, i));
-    for (;;) {
-      detail::Storage storage{plan_storage_.data(), plan_storage_.size()};
-      const detail::Plan* made = nullptr;
-      const Status status = detail::make_plan(request, storage, made);
-      if (status.ok()) plan_ = made;
-      if (status.subject != Subject::Storage) return status;
-      const auto needed = static_cast<std::size_t>(storage.needed());
-      const Memory more = grow(Subject::PlanStorage, needed);
-      if (more.size() < needed)
-        return Status{Error::TooSmall, Subject::PlanStorage}.expecting(needed,
-                                                                       plan_storage_.size());
-      plan_storage_ = more;
-    }
-  }
-
-  [[nodiscard]] Memory grow(Subject which, std::size_t bytes) const noexcept {
-    return grower_.owner != nullptr ? grower_.grow(grower_.owner, which, bytes) : Memory{};
+           (!model_->plan->pending || detail::holds_planned_values(*plan_, context_.desc));
   }
 
   Status move_to(Memory memory) noexcept {
     const auto inputs = static_cast<std::size_t>(model_->graph.inputs.size);
     const auto outputs = static_cast<std::size_t>(model_->graph.outputs.size);
     detail::Storage storage{memory.data(), memory.size()};
-    detail::Table<PortDescription> records{.size = static_cast<Index>(inputs + outputs)};
-    detail::Table<Byte> arena;
-    storage.place(records);
-    storage.place(arena, detail::tensor_alignment);
+    auto* const records = static_cast<PortDescription*>(
+        storage.take(static_cast<Index>(inputs + outputs), sizeof(PortDescription)));
+    auto* const arena = static_cast<Byte*>(storage.take(0, 1, detail::tensor_alignment));
     if (!storage.fits())
       return Status{Error::TooSmall, Subject::Memory}.expecting(storage.needed(), memory.size());
-    context_.desc = {{records.data, inputs}, {records.data + inputs, outputs}};
+    context_.desc = {{records, inputs}, {records + inputs, outputs}};
     memory_ = memory;
-    arena_ = arena.data;
+    arena_ = arena;
     checked_ = false;
     return {};
   }
@@ -358,25 +305,12 @@ class Execution {
       }
   }
 
-  /// A model is parsed at any alignment, but kernels read its weights in place.
-  [[nodiscard]] Status check_weights() const noexcept {
-    for (const detail::Buffer& buffer : plan_->buffers)
-      if (buffer.space == detail::Space::Constant && buffer.used &&
-          (detail::Region::of(buffer.data, 0).low & (buffer.element_bytes - 1U)) != 0)
-        return Status{Error::Misaligned, Subject::Constant};
-    return {};
-  }
-
   WINDROW_NOINLINE Status check() noexcept {
-    const Result<std::size_t> needed = memory_bytes();
-    WINDROW_TRY(needed);
-    if (memory_.size() < *needed) {
-      const Memory more = grow(Subject::Memory, *needed);
-      if (more.size() < *needed)
-        return Status{Error::TooSmall, Subject::Memory}.expecting(*needed, memory_.size());
-      WINDROW_TRY(set_memory(more));
-    }
-    if (plan_ != model_->plan) WINDROW_TRY(check_weights());
+    WINDROW_TRY(plan());
+    const auto needed =
+        static_cast<std::size_t>(detail::execution_bytes(*plan_, scheduler_.threads()));
+    if (memory_.size() < needed)
+      return Status{Error::TooSmall, Subject::Memory}.expecting(needed, memory_.size());
     if (!model_->options.io_in_arena)
       WINDROW_TRY(detail::check_buffers(ports(), context_.desc.inputs.size(), memory_));
     checked_ = true;
@@ -387,11 +321,12 @@ class Execution {
   const detail::Plan* plan_ = nullptr;
   ExecutionContext context_;
   Memory memory_;
-  Memory plan_storage_;
   Byte* arena_ = nullptr;
   Scheduler scheduler_;
   detail::GroupRunner run_group_ = detail::run_on_this_thread;
-  Grower grower_;
+  detail::PlanStorage plan_storage_;
+  // Set with the storage, so that a program that gives none does not link it.
+  decltype(&detail::make_own_plan) replan_ = nullptr;
   bool checked_ = false;
   bool planned_to_show_tensors_ = false;
 };

@@ -19,21 +19,22 @@ Result<Model> load_model(const Source& source, Memory storage, const OperatorSet
                          PlanOptions options = {}) noexcept {
   using namespace detail;
   Storage tables{storage.data(), storage.size()};
-  void* const room = tables.place<ModelData>();
-  ModelData spare;  // For counting when there is no room at all.
-  ModelData& model = tables.fits() ? *new (room) ModelData{} : spare;
+  const auto too_small = [&]() -> Status {
+    return Status{Error::TooSmall, Subject::Storage}.expecting(tables.needed(), storage.size());
+  };
+  void* const room = tables.take(1, sizeof(ModelData));
+  if (!tables.fits()) return too_small();
+  ModelData& model = *new (room) ModelData{};
   model.operators = &operators;
   model.options = options;
 
   Status status = read_graph(source, operators, model.graph, true);
   model.graph.for_each_table([&](auto& table) { tables.place(table); });
   const Index graph_bytes = tables.needed();
-  if (status.ok() && !tables.fits()) status = Status{Error::TooSmall, Subject::Storage};
+  if (status.ok() && !tables.fits()) return too_small();
   if (status.ok()) status = read_graph(source, operators, model.graph, false);
   if (status.ok()) status = make_plan({model.graph, operators, options}, tables, model.plan);
-  if (status.subject == Subject::Storage)
-    return Status{Error::TooSmall, Subject::Storage}.expecting(tables.needed(), storage.size());
-  WINDROW_TRY(status);
+  if (!status) return status.subject == Subject::Storage ? too_small() : status;
   model.storage_bytes = tables.needed();
   model.plan_bytes = tables.needed() - graph_bytes + 2 * tensor_alignment;
   return Model{&model};

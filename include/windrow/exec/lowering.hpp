@@ -3,21 +3,31 @@
 /// is planned. The loader runs this when a model arrives, and `StaticModel` in the compiler.
 #pragma once
 
-#include <windrow/exec/convert.hpp>
 #include <windrow/exec/io_description.hpp>
 #include <windrow/graph/memory_plan.hpp>
+#include <windrow/graph/planner.hpp>
 
 namespace windrow::detail {
+
+/// The ports as one execution holds them, where that is not as the model has them. It brings its
+/// own functions, so that a program whose executions never depart from their model links none.
+struct Boundary {
+  IoDescription io;
+  /// Treat the inputs that could set a shape as constants, with the values now in their buffers.
+  bool read_inputs;
+  /// Gives the input as the caller holds it, and as the graph, which declares it as `own`, sees it.
+  Status (*enter)(const Boundary&, PlanWriter&, Index port, const TensorInfo& own, Value& held,
+                  Value& seen);
+  /// Turns a result of the graph into what the caller wants.
+  Status (*leave)(const Boundary&, PlanWriter&, Index port, Value& result);
+};
 
 /// What a plan is made from.
 struct PlanRequest {
   const Graph& graph;
   const OperatorSet& operators;
   PlanOptions options;
-  IoDescription io{};
-  bool has_io = false;  ///< Whether to plan for `io`, and not for the model's own description.
-  /// Treat the inputs that could set a shape as constants, with the values now in their buffers.
-  bool read_inputs = false;
+  const Boundary* boundary = nullptr;
 };
 
 /// Whether an input is of the kind that slice bounds and target shapes are.
@@ -65,20 +75,12 @@ class Lowering {
   WINDROW_NOINLINE constexpr void add_input(Index port) noexcept {
     const TensorInfo& own = graph_.tensors[graph_.inputs[port].tensor].info;
     Value& value = plan_.values[graph_.inputs[port].tensor];
-    if (!request_.has_io) {
-      plan_.inputs.push(value = writer_.add_buffer(own, Space::Input, port));
-      return;
-    }
-    const PortDescription& given = request_.io.inputs[static_cast<std::size_t>(port)];
-    const bool is_read = request_.read_inputs && can_set_shapes(given.info);
-    value = is_read ? writer_.add_known(given.info)
-                    : writer_.add_buffer(given.info, Space::Input, port);
-    if (is_read && ok() && value.size() > 0)
-      __builtin_memcpy(writer_.writable(value), given.buffer, given.info.bytes());
-    plan_.inputs.push(value);
-    if (given.layout == DataLayout::NCHW && ok()) value = value.transposed(nchw_to_nhwc);
+    Value& held = plan_.inputs[plan_.inputs.size++];
+    if (const Boundary* const boundary = request_.boundary)
+      status_ = boundary->enter(*boundary, writer_, port, own, held, value);
+    else
+      held = value = writer_.add_buffer(own, Space::Input, port);
     resized_ = resized_ || value.shape() != own.shape;
-    if (ok() && !(status_ = convert(writer_, value, own))) about(Subject::Input, port);
   }
 
   WINDROW_NOINLINE constexpr void add_node(std::int32_t index) noexcept {
@@ -105,24 +107,14 @@ class Lowering {
       status_ = Status{Error::Missing};
     else if (tensor.shape_is_binding && !resized_)
       status_ = expect_shape(Subject::Output, tensor.info.shape, value.shape());
-    if (!status_) about(Subject::Output, slot);
+    if (!status_) status_.about(Subject::Output, slot);
   }
 
   WINDROW_NOINLINE constexpr void add_output(Index port) noexcept {
     Value value = plan_.values[graph_.outputs[port].tensor];
-    if (request_.has_io) {
-      const PortDescription& wanted = request_.io.outputs[static_cast<std::size_t>(port)];
-      status_ = convert(writer_, value, wanted.info);
-      if (wanted.layout == DataLayout::NCHW && value.rank() != 4)
-        status_ = Status{Error::RankMismatch}.expecting(4, value.rank());
-      if (!status_) return about(Subject::Output, port);
-      if (wanted.layout == DataLayout::NCHW) value = value.transposed(nhwc_to_nchw);
-    }
-    plan_.outputs.push(writer_.deliver(value, port));
-  }
-
-  constexpr void about(Subject subject, Index slot) noexcept {
-    if (status_.subject != Subject::Conversion) status_.about(subject, slot);
+    if (const Boundary* const boundary = request_.boundary)
+      status_ = boundary->leave(*boundary, writer_, port, value);
+    if (status_.ok()) plan_.outputs.push(writer_.deliver(value, port));
   }
 
   const PlanRequest& request_;
@@ -140,10 +132,13 @@ constexpr Status count_plan(const PlanRequest& request, Plan& plan) noexcept {
 
 /// Fills a plan whose tables are empty, and have the room that was counted. Runs no recipe.
 constexpr Status fill_plan(const PlanRequest& request, Plan& plan) noexcept {
-  WINDROW_TRY(count_plan(request, plan));
+  Status status = Lowering{request, plan}.run();
+  if (!status) return status;
   drop_needless_steps(plan);
   if (request.options.optimize) fuse_pointwise_steps(plan);
-  return MemoryPlanner{plan, request.options}.run();
+  if (!MemoryPlanner{plan, request.options}.run())
+    status = Status{Error::TooLarge, Subject::Memory};
+  return status;
 }
 
 }  // namespace windrow::detail

@@ -9,7 +9,7 @@
 namespace windrow::detail {
 
 /// Gives room to the tables whose sizes the graph tells.
-constexpr void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& graph) noexcept {
+inline void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& graph) noexcept {
   plan.values.size = graph.tensors.size;
   plan.inputs.size = graph.inputs.size;
   plan.outputs.size = graph.outputs.size;
@@ -17,7 +17,7 @@ constexpr void place_graph_sized_tables(Storage& storage, Plan& plan, const Grap
 }
 
 /// Gives room to the tables whose sizes `count_plan` found.
-constexpr void place_counted_tables(Storage& storage, Plan& plan) noexcept {
+inline void place_counted_tables(Storage& storage, Plan& plan) noexcept {
   plan.inputs.size = plan.outputs.size = 0;
   plan.known.size = plan.known_peak;
   storage.place(plan.known);
@@ -29,7 +29,7 @@ constexpr void place_counted_tables(Storage& storage, Plan& plan) noexcept {
 }
 
 /// If the graph has inputs that can set shapes, makes `plan` wait for their values.
-inline bool wait_for_inputs(const Graph& graph, Plan& plan) noexcept {
+WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan) noexcept {
   const auto declare = [&](const Table<Port>& ports, Table<Value>& values) {
     values.size = 0;
     for (const Port& port : ports) {
@@ -48,25 +48,25 @@ inline bool wait_for_inputs(const Graph& graph, Plan& plan) noexcept {
 /// On `TooSmall`, `storage.needed()` is the whole need if only the last tables did not fit, and
 /// otherwise a bound below it. The caller adds that to the refusal.
 inline Status make_plan(const PlanRequest& request, Storage& storage, const Plan*& made) noexcept {
-  constexpr Status too_small{Error::TooSmall, Subject::Storage};
-  void* const room = storage.place<Plan>();
-  if (!storage.fits()) return too_small;
+  Status status{Error::TooSmall, Subject::Storage};
+  void* const room = storage.take(1, sizeof(Plan));
+  if (!storage.fits()) return status;
   Plan& plan = *new (room) Plan{};
   made = &plan;
   place_graph_sized_tables(storage, plan, request.graph);
-  if (!storage.fits()) return too_small;
+  if (!storage.fits()) return status;
 
   plan.known = storage.rest();
-  Status status = count_plan(request, plan);
-  const bool waits =
-      status.error == Error::NotConstant && !request.has_io && !request.options.io_in_arena;
-  if (waits && wait_for_inputs(request.graph, plan)) {
-    plan.known.size = plan.known_peak;  // Counting needed this much, so loading does.
-    storage.place(plan.known);
-    return {};
+  status = count_plan(request, plan);
+  const bool may_wait = request.boundary == nullptr && !request.options.io_in_arena;
+  if (status.error == Error::NotConstant && may_wait && wait_for_inputs(request.graph, plan)) {
+    storage.take(plan.known_peak, 1);  // Counting needed this much, so loading does.
+    status = {};
+    return status;
   }
   place_counted_tables(storage, plan);
-  if (status.ok()) status = storage.fits() ? fill_plan(request, plan) : too_small;
+  if (status.ok() && !storage.fits()) status = Status{Error::TooSmall, Subject::Storage};
+  if (status.ok()) status = fill_plan(request, plan);
   if (status.ok()) run_recipes(plan);
   return status;
 }

@@ -18,16 +18,18 @@ class PortId {
       : name_{name}, named_{true} {}  // NOLINT(*-explicit-*)
 
   /// \cond
-  constexpr Result<Index> find(const detail::Table<detail::Port>& ports,
-                               Subject subject) const noexcept {
-    if (!named_) {
-      if (index_ >= 0 && index_ < ports.size) return index_;
-      return Status{Error::OutOfRange, subject}.expecting(ports.size - 1, index_);
-    }
+  /// An index into `ports`, or `none`.
+  [[nodiscard]] constexpr Index find(const detail::Table<detail::Port>& ports) const noexcept {
+    if (!named_) return index_ >= 0 && index_ < ports.size ? index_ : detail::none;
     for (const auto member : {&detail::Port::signature_name, &detail::Port::name})
       for (Index port = 0; port < ports.size; ++port)
         if (!name_.empty() && ports[port].*member == name_) return port;
-    return Status{Error::UnknownName, subject};
+    return detail::none;
+  }
+
+  constexpr Status not_found(Subject side) const noexcept {
+    return named_ ? Status{Error::UnknownName, side}
+                  : Status{Error::OutOfRange, side}.given(index_);
   }
   /// \endcond
 
@@ -58,15 +60,11 @@ struct ModelData {
 };
 
 /// The memory of an execution: its ports' descriptions, its arena, and other threads' scratch.
-constexpr Index execution_bytes(const Plan& plan, Index threads) noexcept {
+inline Index execution_bytes(const Plan& plan, Index threads) noexcept {
   Storage memory;
-  Table<PortDescription> ports{.size = plan.inputs.size + plan.outputs.size};
-  Table<Byte> arena{.size = plan.scratch_bytes};
-  if (!checked_multiply(arena.size, max_of<Index>(threads, 1) - 1) ||
-      !checked_add(arena.size, plan.arena_bytes))
-    return max_bytes;
-  memory.place(ports);
-  memory.place(arena, tensor_alignment);
+  memory.take(plan.inputs.size + plan.outputs.size, sizeof(PortDescription));
+  memory.take(plan.arena_bytes, 1, tensor_alignment);
+  memory.take(max_of<Index>(threads, 1) - 1, static_cast<std::size_t>(plan.scratch_bytes));
   return memory.needed();
 }
 
@@ -122,10 +120,9 @@ class Model {
   static Result<PortInfo> describe(PortId id, Subject subject,
                                    const detail::Table<detail::Port>& ports,
                                    const detail::Table<Value>& values) noexcept {
-    const Result<Index> index = id.find(ports, subject);
-    WINDROW_TRY(index);
-    const detail::Port& port = ports[*index];
-    return PortInfo{*index, values[*index].info(), port.name, port.signature_name};
+    const Index index = id.find(ports);
+    if (index == detail::none) return id.not_found(subject);
+    return PortInfo{index, values[index].info(), ports[index].name, ports[index].signature_name};
   }
 
   const detail::ModelData* data_ = nullptr;

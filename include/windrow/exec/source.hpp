@@ -15,6 +15,19 @@ concept ModelSource = detail::ByteRange<const std::remove_reference_t<Source>> |
   source.write_to(writer);
 };
 
+/// A file's bytes as a source that accepts only these formats, so that firmware links no other
+/// reader: `load_model(FileIn<Format::Tflite>{bytes}, ...)`.
+template <Format... formats>
+struct FileIn {
+  std::span<const Byte> bytes;
+
+  /// \cond
+  constexpr void write_to(detail::GraphWriter& writer) const noexcept {
+    detail::read_file_in<formats...>(writer, bytes);
+  }
+  /// \endcond
+};
+
 namespace detail {
 
 template <ModelSource Source>

@@ -64,8 +64,7 @@ class NodeReader {
   /// Keeps the descriptor for `prepare`. It must have no padding and no pointers.
   template <typename Descriptor>
   constexpr Status store(const Descriptor& descriptor) noexcept {
-    const auto bytes = detail::bytes_of(descriptor);
-    writer_.add_descriptor(bytes.bytes);
+    detail::with_bytes_of(descriptor, [&](const auto& bytes) { writer_.add_descriptor(bytes); });
     return {};
   }
 

@@ -17,30 +17,45 @@ constexpr bool starts_with(std::span<const Byte> bytes, std::string_view prefix)
 
 /// What a file that is no model is, as far as the usual failed downloads go.
 constexpr Error identify_other_file(std::span<const Byte> file) noexcept {
+  using namespace std::string_view_literals;
   if (file.empty()) return Error::EmptyFile;
-  if (starts_with(file, "\x1F\x8B")) return Error::Gzip;
-  if (starts_with(file, "PK\3\4")) return Error::Zip;
+  if (starts_with(file, "\x1F\x8B"sv)) return Error::Gzip;
+  if (starts_with(file, "PK\3\4"sv)) return Error::Zip;
   // Past white space and a byte-order mark.
   while (!file.empty() && (file[0] <= ' ' || file[0] > '~')) file = file.subspan(1);
-  if (starts_with(file, "version https://git-lfs")) return Error::GitLfsPointer;
-  if (starts_with(file, "<!") || starts_with(file, "<h")) return Error::WebPage;
+  if (starts_with(file, "version https://git-lfs"sv)) return Error::GitLfsPointer;
+  if (starts_with(file, "<!"sv) || starts_with(file, "<h"sv)) return Error::WebPage;
   return Error::UnknownFormat;
 }
 
-constexpr void read_file(GraphWriter& writer, std::span<const Byte> file) noexcept {
+/// Reads a file in one of the listed formats, and links the readers of no other.
+template <Format... formats>
+constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noexcept {
+  using namespace std::string_view_literals;
+  constexpr auto reads = [](Format format) { return ((format == formats) || ...); };
   fb::Reader reader{file};
   const fb::Table root = reader.root();
   Format& format = writer.graph().format;
-  if (reader.has_identifier("TFL3") || reader.has_identifier("CIR0")) {
-    format = file[4] == 'T' ? Format::Tflite : Format::Circle;
-    tflite::Reader{writer, file, root, format}.read();
-  } else if (reader.has_identifier("ARMN") || armnn::has_armnn_structure(root)) {
+  if (reader.has_identifier("TFL3"sv))
+    format = Format::Tflite;
+  else if (reader.has_identifier("CIR0"sv))
+    format = Format::Circle;
+  else if (reader.has_identifier("ARMN"sv) ||
+           (reads(Format::Armnn) && armnn::has_armnn_structure(root)))
     format = Format::Armnn;
-    armnn::Reader{writer, file, root}.read();
-  } else {
+  else
     return writer.fail_as_damaged(identify_other_file(file));
-  }
+
+  if (!reads(format)) return writer.fail_as_damaged(Error::OtherFormat);
+  if constexpr (reads(Format::Armnn))
+    if (format == Format::Armnn) armnn::Reader{writer, file, root}.read();
+  if constexpr (reads(Format::Tflite) || reads(Format::Circle))
+    if (format != Format::Armnn) tflite::Reader{writer, file, root, format}.read();
   if (!reader.ok()) writer.fail_as_damaged(Error::Damaged);
+}
+
+constexpr void read_file(GraphWriter& writer, std::span<const Byte> file) noexcept {
+  read_file_in<Format::Tflite, Format::Circle, Format::Armnn>(writer, file);
 }
 
 }  // namespace windrow::detail

@@ -15,14 +15,15 @@ class MemoryPlanner {
   constexpr MemoryPlanner(Plan& plan, PlanOptions options) noexcept
       : plan_{plan}, buffers_{plan.buffers.data}, options_{options} {}
 
-  constexpr Status run() noexcept {
+  /// False if the buffers together are more than can be addressed.
+  constexpr bool run() noexcept {
     find_lifetimes(plan_);
     if (options_.io_in_arena) adopt_ports();
     for (std::int32_t now = 0; now < plan_.steps.size; now += plan_.steps[now].group) {
       add_scratch(now);
       if (options_.optimize) work_in_place(now);
     }
-    if (!find_live_bound()) return Status{Error::TooLarge, Subject::Memory};
+    if (!find_live_bound()) return false;
     if (options_.io_in_arena)
       for (const Value& input : plan_.inputs) place(input.place.buffer, none);
     for (std::int32_t index = 0, now = 0; index < plan_.steps.size; ++index) {
@@ -30,7 +31,7 @@ class MemoryPlanner {
       place(plan_.steps[index].output.buffer, now);
       if (plan_.steps[index].work.scratch_bytes > 0) place(plan_.steps[index].scratch, now);
     }
-    return {};
+    return true;
   }
 
  private:
@@ -95,7 +96,6 @@ class MemoryPlanner {
     return buffer.space == Space::Arena && buffer.used && buffer.host == none;
   }
 
-  /// False if the buffers together are more than can be addressed.
   constexpr bool find_live_bound() noexcept {
     Index live = 0;
     Index total = 0;

@@ -18,9 +18,12 @@ constexpr Operand operand(const Value& value) noexcept {
 
 /// Writes the loops of a pointwise step over one input or two.
 constexpr void store_loops(Byte* to, Operands inputs, const Value& output) noexcept {
-  const BoundedLayout first = broadcast_layout(inputs.front()->layout, output.shape());
-  if (inputs.size() == 1) return store(to, merge_axes(first, output.layout));
-  store(to, merge_axes(first, broadcast_layout(inputs[1]->layout, output.shape()), output.layout));
+  const BroadcastLayout first{inputs.front()->layout, output.shape()};
+  const BroadcastLayout last{inputs.back()->layout, output.shape()};
+  if (inputs.size() == 1)
+    store(to, merge_axes(first, output.layout));
+  else
+    store(to, merge_axes(first, last, output.layout));
 }
 
 /// Runs twice, like a `GraphWriter`: to count and to fill. So it never reads a buffer or a step
@@ -152,8 +155,9 @@ class PlanWriter {
     return node != none && node == latest_.node ? latest_.arity : 0;
   }
 
-  /// Has that step map these operands instead.
-  constexpr void redo(Operands inputs, const Value& output) noexcept {
+  /// Has that step map these equally shaped inputs instead, into a new buffer.
+  WINDROW_NOINLINE constexpr void redo(Operands inputs, DataType type, Value& output) noexcept {
+    output = add_buffer({type, inputs.front()->shape()}, Space::Arena);
     const Latest latest = std::exchange(latest_, {});
     if (latest.step >= plan_.steps.capacity) return;
     Step& step = plan_.steps[latest.step];

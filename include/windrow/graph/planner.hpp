@@ -56,8 +56,7 @@ class Planner {
   /// The elements of an input that holds indices or a shape. int64 is clamped to int32.
   constexpr Result<IndexList> integers(Index slot) const noexcept {
     const Value& value = input(slot);
-    Status status{Error::None, Subject::Input};
-    status.in_slot(slot);
+    Status status;
     if (!value.present())
       status.error = Error::Missing;
     else if (value.type != DataType::Int32 && value.type != DataType::Int64)
@@ -66,7 +65,7 @@ class Planner {
       status.expecting(IndexList::capacity, value.size()).error = Error::TooLarge;
     else if (!value.place.known)
       status.error = Error::NotConstant;
-    if (!status) return status;
+    if (!status) return status.about(Subject::Input, slot);
     IndexList list;
     for (Index i = 0; i < value.size(); ++i) list.push_back(integer_at(value, i));
     return list;
@@ -102,8 +101,8 @@ class Planner {
                       const Work& work = {}) noexcept {
     static_assert(count <= Call::max_inputs, "a step reads at most Call::max_inputs tensors");
     static_assert(std::is_trivially_copyable_v<Parameters> && alignof(Parameters) <= 8);
-    const auto bytes = detail::bytes_of(parameters);
-    writer_.emit(run, bytes.bytes, inputs, output, work);
+    detail::with_bytes_of(
+        parameters, [&](const auto& bytes) { writer_.emit(run, bytes, inputs, output, work); });
   }
 
   /// Bytes that a `constexpr` routine computes once from constants: at load, or in the compiler.

@@ -60,19 +60,19 @@ class Storage {
       : capacity_{static_cast<Index>(min_of<std::size_t>(size, max_bytes - 1)) - slack},
         base_{capacity_ < 0 ? bytes : bytes + (-reinterpret_cast<std::uintptr_t>(bytes) & slack)} {}
 
-  /// Gives an empty table room for the rows that it has counted.
+  /// Gives a table room for the rows that it has counted, and empties it. It may be used only if
+  /// the storage still `fits`.
   template <typename T>
-  constexpr void place(Table<T>& table, Index alignment = 8) noexcept {
-    const Index start = take(table.size, sizeof(T), alignment);
-    table = fits() ? Table<T>{reinterpret_cast<T*>(base_ + start), table.size, 0} : Table<T>{};
+  void place(Table<T>& table, Index alignment = 8) noexcept {
+    table = {static_cast<T*>(take(table.size, sizeof(T), alignment)), table.size, 0};
   }
 
-  /// Room for one object. Null if it does not fit.
-  template <typename T>
-  constexpr T* place() noexcept {
-    Table<T> one{.size = 1};
-    place(one);
-    return one.data;
+  /// Room for `count` objects; null if it does not fit.
+  WINDROW_NOINLINE void* take(Index count, std::size_t bytes_each, Index alignment = 8) noexcept {
+    const Index start = round_up(used_, alignment);
+    const bool countable = checked_multiply(count, bytes_each) && count < max_bytes - start;
+    used_ = countable ? start + count : max_bytes;
+    return fits() ? base_ + start : nullptr;
   }
 
   /// All that is left, for a table whose size is not known yet. It stays unclaimed.
@@ -86,13 +86,6 @@ class Storage {
 
  private:
   static constexpr Index slack = tensor_alignment - 1;
-
-  constexpr Index take(Index rows, std::size_t row_bytes, Index alignment) noexcept {
-    const Index start = round_up(used_, alignment);
-    const bool countable = checked_multiply(rows, row_bytes) && rows < max_bytes - start;
-    used_ = countable ? start + rows : max_bytes;
-    return start;
-  }
 
   Index capacity_ = -1;
   Byte* base_ = nullptr;

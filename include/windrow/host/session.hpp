@@ -22,9 +22,9 @@ class Session : public Execution {
     // Just the records: the arena can wait until the shapes are settled.
     const auto ports = static_cast<std::size_t>(model.input_count() + model.output_count());
     const std::size_t bytes = ports * sizeof(PortDescription) + 2 * detail::tensor_alignment;
-    const Memory memory = Heap::grow(session.heap_.get(), Subject::Memory, bytes);
-    WINDROW_TRY(
-        session.explain(session.start(model, memory, bytes, {session.heap_.get(), Heap::grow})));
+    WINDROW_TRY(session.heap_->replace(session.heap_->memory, bytes));
+    WINDROW_TRY(session.start(model, session.heap_->memory.memory(), bytes));
+    session.use_plan_storage({{}, session.heap_.get(), Heap::grow_plan});
     return session;
   }
 
@@ -32,58 +32,47 @@ class Session : public Execution {
   /// next run.
   Failure execute() {
     if (is_ready()) return Execution::execute();
-    WINDROW_TRY(explain(plan()));
+    const Result<std::size_t> needed = memory_bytes();
+    if (needed.status().subject == Subject::PlanStorage) return heap_->plan_failure;
+    WINDROW_TRY(needed);
     WINDROW_TRY(check_work());
+    if (*needed > heap_->memory.size()) {
+      const auto old = heap_->replace(heap_->memory, *needed);
+      WINDROW_TRY(old);
+      WINDROW_TRY(set_memory(heap_->memory.memory()));
+    }
     WINDROW_TRY(bind_own_outputs());
-    return explain(Execution::execute());
+    return Execution::execute();
   }
 
  private:
   struct Heap {
     OwnedModel model;
     detail::HeapBlock memory{};
-    detail::HeapBlock retired{};  // The execution reads its old memory while it moves.
     detail::HeapBlock plan{};
     detail::HeapBlock outputs{};
+    Failure plan_failure{};
 
     explicit Heap(OwnedModel owned) noexcept : model{std::move(owned)} {}
 
-    /// What the session would hold if `block` had `bytes`.
-    [[nodiscard]] std::size_t total_with(const detail::HeapBlock& block, std::size_t bytes) const {
-      return memory.size() + plan.size() + outputs.size() - block.size() + bytes;
+    /// Gives one of the blocks this size, and returns what it was.
+    Result<detail::HeapBlock, Failure> replace(detail::HeapBlock& block, std::size_t bytes) {
+      const std::size_t total = memory.size() + plan.size() + outputs.size() - block.size() + bytes;
+      if (total > model.max_bytes())
+        return detail::over_cap("running the model", total, model.max_bytes());
+      detail::HeapBlock fresh{bytes};
+      if (fresh.size() < bytes) return detail::out_of_memory(bytes);
+      return std::exchange(block, std::move(fresh));
     }
 
-    static Memory grow(void* owner, Subject which, std::size_t bytes) noexcept {
+    /// The size that a plan asks for may be only a lower bound, so it gets twice that if it can.
+    static Memory grow_plan(void* owner, std::size_t bytes) {
       Heap& heap = *static_cast<Heap*>(owner);
-      detail::HeapBlock& block = which == Subject::Memory ? heap.memory : heap.plan;
-      const std::size_t total = heap.total_with(block, bytes);
-      if (total > heap.model.max_bytes()) return {};
-      // The size asked for a plan may be only a lower bound.
-      if (which != Subject::Memory)
-        bytes += detail::min_of(bytes, (heap.model.max_bytes() - total) / 2);
-      detail::HeapBlock larger{bytes};
-      if (larger.size() < bytes) return {};
-      heap.retired = std::exchange(block, std::move(larger));
-      return block.memory();
+      if (!heap.replace(heap.plan, 2 * bytes))
+        heap.plan_failure = heap.replace(heap.plan, bytes).status();
+      return heap.plan.memory();
     }
   };
-
-  /// The execution says that its memory is too small; the user wants to know why it was.
-  Failure explain(const Status& status) {
-    heap_->retired = {};
-    if (status.error != Error::TooSmall ||
-        (status.subject != Subject::Memory && status.subject != Subject::PlanStorage))
-      return status;
-    return refuse(status.subject == Subject::Memory ? heap_->memory : heap_->plan,
-                  static_cast<std::size_t>(status.expected));
-  }
-
-  Failure refuse(const detail::HeapBlock& block, std::size_t bytes) const {
-    const std::size_t total = heap_->total_with(block, bytes);
-    const std::size_t cap = heap_->model.max_bytes();
-    return total > cap ? detail::over_cap("running the model", total, cap)
-                       : detail::out_of_memory(bytes);
-  }
 
   /// Small tensors can still take hours, under a huge filter or a very long chain of steps.
   Failure check_work() const {
@@ -99,10 +88,9 @@ class Session : public Execution {
   }
 
   Failure bind_own_outputs() {
-    const Memory old = heap_->outputs.memory();
+    const detail::Addresses old = detail::addresses_of(heap_->outputs.memory());
     const auto is_own = [&](const PortDescription& port) {
-      return port.buffer == nullptr ||
-             detail::Region::of(port.buffer, 1).meets(detail::Region::of(old.data(), old.size()));
+      return port.buffer == nullptr || detail::addresses_of(Memory{port.buffer, 1}).meets(old);
     };
     const auto room_for = [](const PortDescription& port) {
       return port.info.bytes() / 64 * 64 + 64;
@@ -112,13 +100,7 @@ class Session : public Execution {
       if (is_own(port))
         bytes = detail::min_of<std::size_t>(bytes + room_for(port), detail::max_bytes);
 
-    detail::HeapBlock larger;
-    if (bytes > old.size()) {
-      if (heap_->total_with(heap_->outputs, bytes) <= heap_->model.max_bytes())
-        larger = detail::HeapBlock{bytes};
-      if (larger.size() < bytes) return refuse(heap_->outputs, bytes);
-      std::swap(heap_->outputs, larger);
-    }
+    if (bytes > heap_->outputs.size()) WINDROW_TRY(heap_->replace(heap_->outputs, bytes));
     Byte* next = heap_->outputs.memory().data();
     Index index = 0;
     for (const PortDescription& port : context().desc.outputs) {

@@ -17,7 +17,7 @@ struct FilterScales {
   bool float_product = false;         ///< Per-tensor FULLY_CONNECTED rounds `input * weights`.
 
   [[nodiscard]] constexpr float of(Index channel) const noexcept {
-    return per_channel != nullptr ? load<float>(per_channel + 4 * channel) : weights;
+    return is_given(per_channel) ? load<float>(per_channel + 4 * channel) : weights;
   }
 
   [[nodiscard]] constexpr Multiplier multiplier(float weight_scale) const noexcept {
@@ -28,10 +28,10 @@ struct FilterScales {
   /// Checks the weights' scales, given usable `input` and `output`. One channel's scale may be 0,
   /// as for a pruned filter.
   constexpr Result<Multiplier> largest_multiplier(Index channels) const noexcept {
-    if (per_channel == nullptr && weights == 0)
+    if (!is_given(per_channel) && weights == 0)
       return Status{Error::NotQuantized, Subject::Weights};
     float largest = 0;
-    for (Index channel = per_channel != nullptr ? channels : 1; channel-- > 0;) {
+    for (Index channel = is_given(per_channel) ? channels : 1; channel-- > 0;) {
       const float scale = of(channel);
       if (!(scale >= 0 && scale <= 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
       if (scale > largest) largest = scale;
@@ -54,7 +54,7 @@ struct ChannelBlock {
 /// with it, a kernel can multiply stored inputs, and pad with the zero point. Wraps, as sums do.
 constexpr std::int32_t folded_bias(const Byte* bias, Index channel, std::int32_t zero_point = 0,
                                    std::uint32_t weight_sum = 0) noexcept {
-  const std::uint32_t plain = bias != nullptr ? load<std::uint32_t>(bias + 4 * channel) : 0;
+  const std::uint32_t plain = is_given(bias) ? load<std::uint32_t>(bias + 4 * channel) : 0;
   return static_cast<std::int32_t>(plain - static_cast<std::uint32_t>(zero_point) * weight_sum);
 }
 

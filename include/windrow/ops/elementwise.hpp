@@ -97,8 +97,13 @@ constexpr Status plan_elementwise(Planner& planner, const Op& op) noexcept {
   static_assert(alignof(Op) <= 8);
   WINDROW_TRY(expect_types(planner, Step::arity, data_type_of<typename Step::In>,
                            data_type_of<typename Step::Out>));
-  const auto bytes = bytes_of(op);
-  return plan_pointwise(planner, {Step::run, Step::fold, bytes.bytes}, Step::arity);
+  // A fold must work at any alignment. With bytes `run` does, so at run time it serves as both.
+  constexpr bool bytewise = sizeof(typename Step::In) == 1 && sizeof(typename Step::Out) == 1;
+  Routine fold = Step::fold;
+  if (bytewise && !std::is_constant_evaluated()) fold = Step::run;
+  return with_bytes_of(op, [&](const auto& bytes) {
+    return plan_pointwise(planner, {Step::run, fold, bytes}, Step::arity);
+  });
 }
 
 /// The same, for arithmetic whose making may have been refused. A wrong type is the better reason.

@@ -28,18 +28,30 @@ struct Reshape {
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {
-    const Value& input = planner.input(0);
+    const Result<Shape> shape = target_shape(planner);
+    WINDROW_TRY(shape);
+    Value result = planner.input(0);
+    if (!view_as(result, *shape)) {
+      result = planner.dense(planner.input(0));
+      result.layout = BoundedLayout{*shape};
+    }
+    return planner.set_output(result);
+  }
+
+ private:
+  WINDROW_NOINLINE static constexpr Result<Shape> target_shape(const Planner& planner) noexcept {
     const Value& operand = planner.input(1);
     const bool operand_is_shape = operand.type == DataType::Int32 && operand.rank() == 1;
     const Result<IndexList> target =
         operand_is_shape ? planner.integers(1) : planner.descriptor<Descriptor>().target_shape;
     WINDROW_TRY(target);
-    const Result<Shape> shape = detail::resolve_reshape(input.size(), detail::to_shape(*target));
-    WINDROW_TRY(shape);
-    WINDROW_TRY(shape->check(size_of(input.type)));
-    const Result<BoundedLayout> view = detail::reshape_layout(input.layout, *shape);
-    return planner.set_output(view ? input.viewed(*view)
-                                   : planner.dense(input).viewed(BoundedLayout{*shape}));
+    return detail::resolve_reshape(planner.input(0).size(), detail::to_shape(*target));
+  }
+
+  WINDROW_NOINLINE static constexpr bool view_as(Value& value, const Shape& shape) noexcept {
+    const Result<BoundedLayout> view = detail::reshape_layout(value.layout, shape);
+    if (view) value.layout = *view;
+    return view.ok();
   }
 };
 

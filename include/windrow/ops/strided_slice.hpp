@@ -38,7 +38,8 @@ struct StridedSlice {
   }
 
   /// The descriptor, completed from the node's inputs.
-  static constexpr Status resolve(const Planner& planner, Descriptor& slice) noexcept {
+  WINDROW_NOINLINE static constexpr Status resolve(const Planner& planner,
+                                                   Descriptor& slice) noexcept {
     IndexList* const lists[]{&slice.begin, &slice.end, &slice.stride};
     for (Index slot = 1; slot < planner.input_count(); ++slot) {
       const Result<IndexList> list = planner.integers(slot);

@@ -64,14 +64,22 @@ constexpr bool is_dense(const Layout auto& layout) noexcept {
 
 namespace detail {
 
-/// `layout` seen with `shape`, to which it must broadcast.
-constexpr BoundedLayout broadcast_layout(const BoundedLayout& layout, const Shape& shape) noexcept {
-  BoundedLayout result;
-  for (Index axis = 0; axis < shape.rank(); ++axis) {
+/// `layout` seen with `shape`, to which it must broadcast. It refers to both.
+struct BroadcastLayout {
+  const BoundedLayout& layout;
+  const Shape& shape;
+
+  [[nodiscard]] constexpr Index rank() const noexcept { return shape.rank(); }
+  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return shape[axis]; }
+  [[nodiscard]] constexpr Index stride(Index axis) const noexcept {
     const Index own = axis - (shape.rank() - layout.rank());
-    result.push_back(shape[axis], own < 0 || layout.extent(own) == 1 ? 0 : layout.stride(own));
+    return own < 0 || layout.extent(own) == 1 ? 0 : layout.stride(own);
   }
-  return result;
+};
+
+/// The same as a value.
+constexpr BoundedLayout broadcast_layout(const BoundedLayout& layout, const Shape& shape) noexcept {
+  return BoundedLayout{BroadcastLayout{layout, shape}};
 }
 
 }  // namespace detail

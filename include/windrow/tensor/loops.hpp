@@ -39,10 +39,12 @@ constexpr Loops<1 + sizeof...(Rest)> merge_axes(const First& first, const Rest&.
     else
       loops.loop[loops.depth++] = next;
   }
-  if (loops.size > 1) return loops;
-  Loops<count> one_row{.size = loops.size, .depth = 1, .loop = {{loops.size, {}}}};
-  for (Index& stride : one_row.loop[0].stride) stride = 1;
-  return one_row;
+  if (loops.size <= 1) {
+    for (; loops.depth > 0; --loops.depth) loops.loop[loops.depth - 1] = {};
+    loops.loop[loops.depth++].extent = loops.size;
+    for (Index& stride : loops.loop[0].stride) stride = 1;
+  }
+  return loops;
 }
 
 }  // namespace windrow::detail

@@ -8,9 +8,6 @@
 
 namespace windrow::detail {
 
-template <auto...>
-inline constexpr bool accepted = false;
-
 template <typename...>
 inline constexpr bool matches = false;
 
@@ -30,7 +27,8 @@ struct Argument {};
 
 template <typename Where, auto... operators>
 struct UnsupportedOperator {
-  static_assert(accepted<operators...>, "the model has operators that windrow does not support");
+  static_assert(matches<Cause<operators...>>,
+                "the model has operators that windrow does not support");
 };
 
 template <typename... Particulars>

@@ -35,8 +35,9 @@ struct StaticSteps {
     }
   }
 
+  /// Not forced inline: GCC 12's `flatten` does not look through a function that is.
   template <Index index>
-  WINDROW_INLINE void call(Byte* scratch, Index first, Index end) const noexcept {
+  void call(Byte* scratch, Index first, Index end) const noexcept {
     constexpr const Step& step = plan.steps[index];
     constexpr Routine routine = step.run;
     static_assert(Call::max_inputs == 4);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <windrow/formats/armnn/tensors.hpp>
-#include <windrow/formats/lookup.hpp>
+#include <windrow/formats/key_index.hpp>
 
 namespace windrow::detail::armnn {
 
@@ -213,7 +213,7 @@ class Reader {
   fb::Table root_;
   fb::Table versions_;
   fb::Vector<fb::Table> layers_;
-  Lookup lookup_;
+  KeyIndex lookup_;
 };
 
 }  // namespace windrow::detail::armnn

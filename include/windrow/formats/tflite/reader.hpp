@@ -2,7 +2,7 @@
 /// Reads subgraph 0 of a .tflite file, or of its fork .circle, into a graph.
 #pragma once
 
-#include <windrow/formats/lookup.hpp>
+#include <windrow/formats/key_index.hpp>
 #include <windrow/formats/node_reader.hpp>
 #include <windrow/formats/tflite/schema.hpp>
 
@@ -153,7 +153,7 @@ class Reader {
 
   constexpr void read_ports(Table<Port>& ports, int slot, int signature_slot) noexcept {
     const auto names = signature_names(signature_slot);
-    Lookup name_of_tensor{writer_.graph().lookup};
+    KeyIndex name_of_tensor{writer_.graph().lookup};
     for (Index i = 0; i < names.size(); ++i)
       name_of_tensor.add(names[i].get<std::uint32_t>(tensor_map::tensor_index), i);
     name_of_tensor.sort();

@@ -78,7 +78,7 @@ struct FilterArithmetic<std::int8_t> {
     WINDROW_TRY(stage);
     const auto largest = scales.largest_multiplier(filters);
     WINDROW_TRY(largest);
-    return FilterArithmetic{*stage, input.zero_point, scales.per_channel != nullptr ? 1 : 0,
+    return FilterArithmetic{*stage, input.zero_point, is_given(scales.per_channel) ? 1 : 0,
                             stage->low >= stage->zero_point && largest->exponent <= -2 ? 1 : 0};
   }
 

@@ -8,9 +8,9 @@
 namespace windrow::detail {
 
 /// The rows that were added to a table since this was made. Add, then sort, then find.
-class Lookup {
+class KeyIndex {
  public:
-  constexpr explicit Lookup(Table<Keyed>& table) noexcept : table_{table}, first_{table.size} {}
+  constexpr explicit KeyIndex(Table<Keyed>& table) noexcept : table_{table}, first_{table.size} {}
 
   constexpr void add(std::int64_t key, Index value) noexcept {
     table_.push({key, static_cast<std::int32_t>(value)});
