@@ -92,9 +92,12 @@ inline constexpr Index min_part_cost = Index{128} * 1024;
 /// Covers `[0, work)` with calls of `run(range, part)`, where `part < scheduler.threads()`.
 template <typename Run>
 void run_split(const Scheduler& scheduler, Index work, Index cost_per_unit, const Run& run) {
+  Index cost = work;
+  if (!checked_multiply(cost, max_of<Index>(cost_per_unit, 1))) cost = highest<Index>;
   const Index least_units =
       scheduler.threads() == 1 ? work : ceil_div(min_part_cost, max_of<Index>(cost_per_unit, 1));
-  if (work / 2 < least_units || work == 0) {
+  // Joining the threads has a price of its own, which two of the least parts do not win back.
+  if (work / 2 < least_units || cost < 4 * min_part_cost) {
     run(Range{0, work}, Index{0});
     return;
   }
@@ -105,8 +108,6 @@ void run_split(const Scheduler& scheduler, Index work, Index cost_per_unit, cons
     const Range blocks = share_of(ceil_div(work, block), part, parts);
     run(Range{blocks.begin * block, min_of(blocks.end * block, work)}, part);
   };
-  Index cost = work;
-  if (!checked_multiply(cost, cost_per_unit)) cost = highest<Index>;
   scheduler(parts, Task{run_part, cost});
 }
 
