@@ -1,5 +1,5 @@
 /// \file
-/// Correctly rounded division of floats, which `/` is not on every back end.
+/// Correctly rounded quotients and roots. On NEON, xsimd 8.1 only refines estimates of them.
 #pragma once
 
 #include <windrow/simd/vector.hpp>
@@ -9,10 +9,17 @@ inline namespace WINDROW_ISA {
 
 WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
 #ifdef WINDROW_SIMD_NEON
-  // xsimd 8.1 multiplies by an estimate of the inverse.
   return vdivq_f32(a, b);
 #else
   return a / b;
+#endif
+}
+
+WINDROW_INLINE Floats lane_exact_sqrt(Floats value) noexcept {
+#ifdef WINDROW_SIMD_NEON
+  return vsqrtq_f32(value);
+#else
+  return lane_sqrt(value);
 #endif
 }
 
