@@ -55,7 +55,7 @@ struct Int8Depthwise {
       Index channel = block / per_run * run + min_of(block % per_run * width, run - width);
       for (Index i = 0; i < width; ++i, ++channel)
         Block::write(out, Products::slot_of(i),
-                     bias != nullptr ? load<std::int32_t>(bias + 4 * channel) : 0,
+                     is_given(bias) ? load<std::int32_t>(bias + 4 * channel) : 0,
                      scales.multiplier(scales.of(channel)));
     }
   }
