@@ -41,6 +41,7 @@ executable(
 
 programs = [
   'conversions',
+  'executor',
   'threads',
 ]
 foreach name : programs

@@ -1,11 +1,16 @@
 # Each example is also a test, run from the repository's root.
 examples = [
+  'build_graph',
   'camera_frame',
+  'chain',
   'custom_kernel',
+  'custom_operator',
   'eigen_map',
   'openmp',
   'record_a_run',
+  'run_model',
   'save_and_package',
+  'static_model',
   'tensors',
   'threads',
   'views',

@@ -17,6 +17,7 @@ tests = [
   'exec/execution_test',
   'exec/graph_builder_test',
   'exec/loader_test',
+  'exec/static_model_test',
   'formats/read_file_test',
   'graph/differential_test',
   'graph/memory_plan_test',

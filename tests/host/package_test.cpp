@@ -42,7 +42,7 @@ struct Folder : Scratch {
   [[nodiscard]] Result<OwnedModel, Failure> open(const std::string& manifest,
                                                  const OpenOptions& options = {}) const {
     write("package/metadata/MANIFEST", manifest);
-    return open_package(path() / "package/", operators(), options);
+    return open_package(path() / "package/", test::operators(), options);
   }
 
   [[nodiscard]] std::vector<float> result(const std::string& manifest) const {
