@@ -48,6 +48,11 @@ constexpr T round_up(T count, T multiple) noexcept {
   return ceil_div(count, multiple) * multiple;
 }
 
+/// For a size of at most `max_bytes`, and an alignment that is a power of two.
+constexpr Index align_up(Index size, Index alignment) noexcept {
+  return (size + alignment - 1) & -alignment;
+}
+
 /// Adds to `total`, and returns whether the sum fits.
 template <typename T, typename U>
 [[nodiscard]] constexpr bool checked_add(T& total, U term) noexcept {

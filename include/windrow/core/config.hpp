@@ -10,6 +10,7 @@ static_assert(std::endian::native == std::endian::little,
               "windrow needs a little-endian target: it uses a model's weights in place");
 
 #define WINDROW_INLINE [[gnu::always_inline]] inline
+/// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]]
 
 namespace windrow {

@@ -13,10 +13,13 @@ enum class DataType : std::uint8_t { Float32, Float16, Int8, UInt8, Int16, Int32
 /// The bits of an IEEE half-precision number. windrow moves and widens these, and no more.
 enum class Float16 : std::uint16_t {};
 
+namespace detail {
+inline constexpr std::uint8_t element_sizes[]{4, 2, 1, 1, 2, 4, 8, 1};
+}  // namespace detail
+
 /// Bytes in one element.
-constexpr Index size_of(DataType type) noexcept {
-  constexpr std::uint32_t nibble_per_type = 0x18421124;
-  return static_cast<Index>(nibble_per_type >> (4 * static_cast<unsigned>(type)) & 0xF);
+WINDROW_NOINLINE constexpr Index size_of(DataType type) noexcept {
+  return detail::element_sizes[static_cast<unsigned>(type) % sizeof detail::element_sizes];
 }
 
 /// NumPy's name for the type.

@@ -73,14 +73,14 @@ struct [[nodiscard]] Status {
     return *this;
   }
   /// The offending value or `DataType`.
-  constexpr Status& given(auto value) noexcept {
+  WINDROW_NOINLINE constexpr Status& given(auto value) noexcept {
     has_got = true;
     got = static_cast<std::int64_t>(value);
     return *this;
   }
   /// The value that was wanted (for `OutOfRange`, `TooLarge` and `TooSmall`, the bound), and the
   /// offending one.
-  constexpr Status& expecting(auto wanted, auto value) noexcept {
+  WINDROW_NOINLINE constexpr Status& expecting(auto wanted, auto value) noexcept {
     has_expected = true;
     expected = static_cast<std::int64_t>(wanted);
     return given(value);

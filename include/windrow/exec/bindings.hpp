@@ -34,17 +34,17 @@ inline bool has_aligned_weights(const Plan& plan) noexcept {
 
 inline Status check_buffer(const PortDescription& port, Subject subject,
                            std::size_t slot) noexcept {
-  Status status{Error::None, subject};
-  status.in_slot(static_cast<Index>(slot));
   const std::size_t bytes = port.info.bytes();
-  if (bytes == 0) return {};
+  Status status;
+  if (bytes == 0) return status;
   if (port.buffer == nullptr)
     status.error = Error::Unbound;
   else if (port.size < bytes)
     status.expecting(bytes, port.size).error = Error::TooSmall;
   else if (!is_aligned(port.buffer, size_of(port.info.type)))
     status.error = Error::Misaligned;
-  return status.ok() ? Status{} : status;
+  if (!status) status.about(subject, static_cast<Index>(slot));
+  return status;
 }
 
 /// `ports` is the inputs and then the outputs. Inputs may overlap each other; nothing else may

@@ -101,18 +101,8 @@ class Execution {
 
   /// Plans now, if anything has changed. `execute` and `output` do so themselves.
   Status plan() noexcept {
-    if (is_planned()) return {};
-    invalidate_plan();
-    const bool unfused = context_.options.dump_minmax && model_->options.optimize;
-    if (unfused || detail::departs_from(*plan_, context_.desc)) {
-      if (replan_ == nullptr) return Status{Error::Missing, Subject::PlanStorage};
-      WINDROW_TRY(replan_(*model_, context_.desc, unfused, plan_storage_, plan_));
-    }
-    for (Index port = 0; port < plan_->outputs.size; ++port)
-      context_.desc.outputs[static_cast<std::size_t>(port)].info = plan_->outputs[port].info();
-    context_.shape_updated = false;
-    planned_to_show_tensors_ = context_.options.dump_minmax;
-    bind_ports_in_arena();
+    if (replan_ != nullptr) return (this->*replan_)();
+    if (plan_->pending || wants_unfused()) return Status{Error::Missing, Subject::PlanStorage};
     return {};
   }
 
@@ -161,7 +151,10 @@ class Execution {
   [[nodiscard]] const detail::Plan& internals() const noexcept { return *plan_; }
 
  protected:
-  [[nodiscard]] bool is_ready() const noexcept { return checked_ && is_planned(); }
+  /// Whether the last check still holds. Input values that set shapes can change at any time.
+  [[nodiscard]] bool is_ready() const noexcept {
+    return checked_ && !model_->plan->pending && unfused_ == wants_unfused();
+  }
 
   Status start(Model model, Memory memory, std::size_t needed) noexcept {
     model_ = &model.internals();
@@ -180,7 +173,7 @@ class Execution {
 
   void use_plan_storage(const detail::PlanStorage& storage) noexcept {
     plan_storage_ = storage;
-    replan_ = detail::make_own_plan;
+    replan_ = &Execution::replan;
     if (plan_ != model_->plan) invalidate_plan();
   }
   /// \endcond
@@ -269,11 +262,26 @@ class Execution {
     context_.shape_updated = true;
     checked_ = false;
     plan_ = model_->plan;
+    replan_ = &Execution::replan;
   }
 
-  [[nodiscard]] bool is_planned() const noexcept {
-    return !context_.shape_updated && planned_to_show_tensors_ == context_.options.dump_minmax &&
-           (!model_->plan->pending || detail::holds_planned_values(*plan_, context_.desc));
+  [[nodiscard]] bool wants_unfused() const noexcept {
+    return context_.options.dump_minmax && model_->options.optimize;
+  }
+
+  Status replan() noexcept {
+    if (!context_.shape_updated && unfused_ == wants_unfused() &&
+        detail::holds_planned_values(*plan_, context_.desc))
+      return {};
+    invalidate_plan();
+    unfused_ = wants_unfused();
+    if (unfused_ || detail::departs_from(*plan_, context_.desc))
+      WINDROW_TRY(detail::make_own_plan(*model_, context_.desc, unfused_, plan_storage_, plan_));
+    for (Index port = 0; port < plan_->outputs.size; ++port)
+      context_.desc.outputs[static_cast<std::size_t>(port)].info = plan_->outputs[port].info();
+    context_.shape_updated = false;
+    bind_ports_in_arena();
+    return {};
   }
 
   Status move_to(Memory memory) noexcept {
@@ -325,10 +333,10 @@ class Execution {
   Scheduler scheduler_;
   detail::GroupRunner run_group_ = detail::run_on_this_thread;
   detail::PlanStorage plan_storage_;
-  // Set with the storage, so that a program that gives none does not link it.
-  decltype(&detail::make_own_plan) replan_ = nullptr;
+  // Set by the calls that can make it necessary, so that a program without them does not link it.
+  Status (Execution::*replan_)() noexcept = nullptr;
   bool checked_ = false;
-  bool planned_to_show_tensors_ = false;
+  bool unfused_ = false;
 };
 
 }  // namespace windrow

@@ -105,7 +105,7 @@ class GraphBuilder {
   template <typename T>
   constexpr Pooled keep(Index count, const auto& element_at) noexcept {
     constexpr Index size = sizeof(T);
-    const auto first = detail::round_up<Index>(bytes_, alignof(T));
+    const auto first = detail::align_up(bytes_, alignof(T));
     bytes_ = first + detail::min_of(count, (detail::max_bytes - first) / size) * size;
     if (bytes_ > byte_capacity) return {};
     for (Index i = 0; i < count; ++i) detail::store(pool_ + first + i * size, T(element_at(i)));

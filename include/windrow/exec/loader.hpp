@@ -31,10 +31,11 @@ Result<Model> load_model(const Source& source, Memory storage, const OperatorSet
   Status status = read_graph(source, operators, model.graph, true);
   model.graph.for_each_table([&](auto& table) { tables.place(table); });
   const Index graph_bytes = tables.needed();
-  if (status.ok() && !tables.fits()) return too_small();
-  if (status.ok()) status = read_graph(source, operators, model.graph, false);
-  if (status.ok()) status = make_plan({model.graph, operators, options}, tables, model.plan);
-  if (!status) return status.subject == Subject::Storage ? too_small() : status;
+  if (status.ok() && tables.fits()) status = read_graph(source, operators, model.graph, false);
+  if (status.ok() && tables.fits())
+    model.plan = make_plan({model.graph, operators, options}, tables, status);
+  if (lacks_room(status, tables)) return too_small();
+  WINDROW_TRY(status);
   model.storage_bytes = tables.needed();
   model.plan_bytes = tables.needed() - graph_bytes + 2 * tensor_alignment;
   return Model{&model};

@@ -38,21 +38,21 @@ constexpr bool can_set_shapes(const TensorInfo& input) noexcept {
 
 class Lowering {
  public:
-  constexpr Lowering(const PlanRequest& request, Plan& plan) noexcept
+  constexpr Lowering(const PlanRequest& request, Plan& plan, Status& status) noexcept
       : request_{request},
         graph_{request.graph},
         plan_{plan},
-        writer_{plan, request.operators, request.options} {}
+        writer_{plan, request.operators, request.options},
+        status_{status} {}
 
-  constexpr Status run() noexcept {
+  constexpr void run() noexcept {
     plan_.values.size = graph_.tensors.size;
     for (Index tensor = 0; tensor < graph_.tensors.size; ++tensor) add_constant(tensor);
     for (Index port = 0; port < graph_.inputs.size && ok(); ++port) add_input(port);
     for (Index at = 0; at < graph_.order.size && ok(); ++at) add_node(graph_.order[at]);
     writer_.enter(none);
     for (Index port = 0; port < graph_.outputs.size && ok(); ++port) add_output(port);
-    static_cast<void>(ok());
-    return status_;
+    ok();
   }
 
  private:
@@ -104,7 +104,7 @@ class Lowering {
     Value& value = plan_.values[index];
     if (tensor.never_scalar && value.rank() == 0) value.layout.push_back(1, 1);
     if (!value.present())
-      status_ = Status{Error::Missing};
+      status_.error = Error::Missing;
     else if (tensor.shape_is_binding && !resized_)
       status_ = expect_shape(Subject::Output, tensor.info.shape, value.shape());
     if (!status_) status_.about(Subject::Output, slot);
@@ -121,24 +121,21 @@ class Lowering {
   const Graph& graph_;
   Plan& plan_;
   PlanWriter writer_;
+  Status& status_;
   bool resized_ = false;
-  Status status_;
 };
 
-/// Counts the rows of a plan whose `values`, `inputs`, `outputs` and `known` have room.
-constexpr Status count_plan(const PlanRequest& request, Plan& plan) noexcept {
-  return Lowering{request, plan}.run();
-}
-
-/// Fills a plan whose tables are empty, and have the room that was counted. Runs no recipe.
-constexpr Status fill_plan(const PlanRequest& request, Plan& plan) noexcept {
-  Status status = Lowering{request, plan}.run();
-  if (!status) return status;
+/// Counts the rows of a plan of which only `values`, `inputs`, `outputs` and `known` have room; or
+/// fills one whose tables have the room that was counted, and readies it. Runs no recipe.
+WINDROW_NOINLINE constexpr void lower(const PlanRequest& request, Plan& plan, bool counting,
+                                      Status& status) noexcept {
+  Lowering{request, plan, status}.run();
+  if (counting || !status) return;
   drop_needless_steps(plan);
   if (request.options.optimize) fuse_pointwise_steps(plan);
-  if (!MemoryPlanner{plan, request.options}.run())
-    status = Status{Error::TooLarge, Subject::Memory};
-  return status;
+  if (MemoryPlanner{plan, request.options}.run()) return;
+  status.error = Error::TooLarge;
+  status.subject = Subject::Memory;
 }
 
 }  // namespace windrow::detail

@@ -13,10 +13,12 @@ inline void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& 
   plan.values.size = graph.tensors.size;
   plan.inputs.size = graph.inputs.size;
   plan.outputs.size = graph.outputs.size;
-  for (Table<Value>* table : {&plan.values, &plan.inputs, &plan.outputs}) storage.place(*table);
+  storage.place(plan.values);
+  storage.place(plan.inputs);
+  storage.place(plan.outputs);
 }
 
-/// Gives room to the tables whose sizes `count_plan` found.
+/// Gives room to the tables whose sizes counting found.
 inline void place_counted_tables(Storage& storage, Plan& plan) noexcept {
   plan.inputs.size = plan.outputs.size = 0;
   plan.known.size = plan.known_peak;
@@ -41,34 +43,39 @@ WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan) noe
     plan.pending = plan.pending || can_set_shapes(graph.tensors[port.tensor].info);
   declare(graph.inputs, plan.inputs);
   declare(graph.outputs, plan.outputs);
-  plan.buffers = {}, plan.steps = {}, plan.recipes = {};
+  plan.buffers.size = plan.steps.size = plan.recipes.size = 0;
   return plan.pending;
 }
 
-/// On `TooSmall`, `storage.needed()` is the whole need if only the last tables did not fit, and
-/// otherwise a bound below it. The caller adds that to the refusal.
-inline Status make_plan(const PlanRequest& request, Storage& storage, const Plan*& made) noexcept {
-  Status status{Error::TooSmall, Subject::Storage};
+/// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables
+/// did not fit, and otherwise a bound below it.
+inline bool lacks_room(const Status& status, const Storage& storage) noexcept {
+  return status.ok() ? !storage.fits() : status.subject == Subject::Storage;
+}
+
+/// The plan is usable unless `status` is set, or it `lacks_room`. The status is passed down and not
+/// returned, since each copy of one is felt in a microcontroller's stack.
+inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
+                             Status& status) noexcept {
   void* const room = storage.take(1, sizeof(Plan));
-  if (!storage.fits()) return status;
+  if (!storage.fits()) return nullptr;
   Plan& plan = *new (room) Plan{};
-  made = &plan;
   place_graph_sized_tables(storage, plan, request.graph);
-  if (!storage.fits()) return status;
+  if (!storage.fits()) return nullptr;
 
   plan.known = storage.rest();
-  status = count_plan(request, plan);
+  lower(request, plan, true, status);
   const bool may_wait = request.boundary == nullptr && !request.options.io_in_arena;
   if (status.error == Error::NotConstant && may_wait && wait_for_inputs(request.graph, plan)) {
     storage.take(plan.known_peak, 1);  // Counting needed this much, so loading does.
-    status = {};
-    return status;
+    status.error = Error::None;
+    return &plan;
   }
   place_counted_tables(storage, plan);
-  if (status.ok() && !storage.fits()) status = Status{Error::TooSmall, Subject::Storage};
-  if (status.ok()) status = fill_plan(request, plan);
+  if (!status || !storage.fits()) return nullptr;
+  lower(request, plan, false, status);
   if (status.ok()) run_recipes(plan);
-  return status;
+  return &plan;
 }
 
 }  // namespace windrow::detail

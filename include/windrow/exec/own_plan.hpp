@@ -81,12 +81,14 @@ inline Status make_own_plan(const ModelData& model, const IoDescription& io, boo
   if (unfused) request.options.optimize = false;
   for (;;) {
     Storage storage{room.memory.data(), room.memory.size()};
-    const Plan* made = nullptr;
-    const Status status = make_plan(request, storage, made);
-    if (status.ok() && !has_aligned_weights(*made))
-      return Status{Error::Misaligned, Subject::Constant};
-    if (status.ok()) plan = made;
-    if (status.subject != Subject::Storage) return status;
+    Status status;
+    const Plan* const made = make_plan(request, storage, status);
+    if (!lacks_room(status, storage)) {
+      WINDROW_TRY(status);
+      if (!has_aligned_weights(*made)) return Status{Error::Misaligned, Subject::Constant};
+      plan = made;
+      return {};
+    }
     const auto needed = static_cast<std::size_t>(storage.needed());
     if (room.owner != nullptr) room.memory = room.grow(room.owner, needed);
     if (room.memory.size() < needed)

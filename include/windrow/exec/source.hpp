@@ -49,8 +49,9 @@ WINDROW_NOINLINE constexpr Status read_graph(const Source& source, const Operato
                                              Graph& graph, bool counting) noexcept {
   GraphWriter writer{graph, operators, counting};
   write_source(writer, source);
-  const Status status = writer.finish();
-  return counting || !status ? status : Wiring{graph}.run();
+  writer.finish();
+  if (!counting && writer.ok()) Wiring{graph, writer.refusal()}.run();
+  return writer.status();
 }
 
 }  // namespace detail

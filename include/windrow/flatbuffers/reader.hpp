@@ -66,6 +66,13 @@ class Reader {
     return require(distance != 0 && distance < size_ - at) ? at + distance : 0;
   }
 
+  /// The length of the vector at `at`, or -1 if it does not fit.
+  constexpr Index count_at(std::uint32_t at, std::uint32_t width) noexcept {
+    if (!holds(at, 4)) return -1;
+    const auto count = detail::load<std::uint32_t>(data_ + at);
+    return require(count <= (size_ - at - 4) / width) ? static_cast<Index>(count) : -1;
+  }
+
   const Byte* data_;
   std::uint32_t size_;
   bool damaged_ = false;
@@ -126,11 +133,10 @@ class Vector {
       std::is_same_v<T, Table> || std::is_same_v<T, Name> ? 4 : sizeof(T);
 
   constexpr Vector(Reader* reader, std::uint32_t at) noexcept : reader_{reader} {
-    if (at == 0 || !reader->holds(at, 4)) return;
-    const auto count = detail::load<std::uint32_t>(reader->data_ + at);
-    if (!reader->require(count <= (reader->size_ - at - 4) / width)) return;
+    const Index count = at == 0 ? -1 : reader->count_at(at, width);
+    if (count < 0) return;
     first_ = at + 4;
-    size_ = static_cast<Index>(count);
+    size_ = count;
   }
 
   [[nodiscard]] constexpr Name as_name() const noexcept {
@@ -169,7 +175,9 @@ class Table {
     return {reader_, target(slot)};
   }
 
-  [[nodiscard]] constexpr Table table(int slot) const noexcept { return {reader_, target(slot)}; }
+  [[nodiscard]] WINDROW_NOINLINE constexpr Table table(int slot) const noexcept {
+    return {reader_, target(slot)};
+  }
 
   [[nodiscard]] constexpr Name string(int slot) const noexcept {
     return vector<Byte>(slot).as_name();

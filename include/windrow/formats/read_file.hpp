@@ -44,7 +44,7 @@ constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noe
            (reads(Format::Armnn) && armnn::has_armnn_structure(root)))
     format = Format::Armnn;
   else
-    return writer.fail_as_damaged(identify_other_file(file));
+    return writer.fail_as_damaged(Error::UnknownFormat);
 
   if (!reads(format)) return writer.fail_as_damaged(Error::OtherFormat);
   if constexpr (reads(Format::Armnn))
@@ -56,6 +56,8 @@ constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noe
 
 constexpr void read_file(GraphWriter& writer, std::span<const Byte> file) noexcept {
   read_file_in<Format::Tflite, Format::Circle, Format::Armnn>(writer, file);
+  if (writer.status().error == Error::UnknownFormat)
+    writer.fail_as_damaged(identify_other_file(file));
 }
 
 }  // namespace windrow::detail

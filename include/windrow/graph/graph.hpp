@@ -34,6 +34,7 @@ enum class Origin : std::uint8_t { None, Constant, Input, Node };
 struct GraphTensor {
   TensorInfo info{};  ///< For a node's result, the shape is only what the file declares.
   Name name{};
+  Name signature_name{};  ///< The latest that was read for it, as an input or as an output.
   ChannelScales channels{};
   const Byte* data = nullptr;  ///< Of a constant.
   Origin origin = Origin::None;

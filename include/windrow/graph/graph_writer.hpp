@@ -23,8 +23,11 @@ class GraphWriter {
   constexpr Status& refusal() noexcept { return status_; }
 
   /// Gives the new refusal, for its particulars. If there was one already, they go nowhere.
-  constexpr Status& fail(Error error, Subject subject = Subject::None) noexcept {
-    return (ok() ? status_ : ignored_) = Status{error, subject};
+  WINDROW_NOINLINE constexpr Status& fail(Error error, Subject subject = Subject::None) noexcept {
+    Status& status = ok() ? status_ : ignored_;
+    status.error = error;
+    status.subject = subject;
+    return status;
   }
 
   constexpr Status& fail(const Status& status) noexcept {
@@ -89,9 +92,7 @@ class GraphWriter {
     const Index element_bytes = size_of(tensor.info.type);
     if (!tensor.info.shape.check(element_bytes)) return;  // `add_tensor` will say so.
     if (data.size() < tensor.info.bytes())
-      fail(Error::TooSmall, Subject::Constant)
-          .in_tensor(graph_.tensors.size)
-          .expecting(tensor.info.bytes(), data.size());
+      fail(Error::TooSmall, Subject::Constant).expecting(tensor.info.bytes(), data.size());
     tensor.origin = Origin::Constant;
     tensor.data = data.data();
     tensor.misaligned = !data.empty() && ((data.data() - file) & (element_bytes - 1)) != 0;
@@ -107,11 +108,9 @@ class GraphWriter {
     scales_ = min_of<Index>(scales_ + count, max_channel_scales + 1);
     check_limit(Subject::PerChannelScales, scales_, max_channel_scales);
     if (axis < 0 || axis >= shape.rank())
-      fail(Error::OutOfRange, Subject::PerChannelScales).in_tensor(graph_.tensors.size).given(axis);
+      fail(Error::OutOfRange, Subject::PerChannelScales).given(axis);
     else if (shape[axis] != count)
-      fail(Error::CountMismatch, Subject::PerChannelScales)
-          .in_tensor(graph_.tensors.size)
-          .expecting(shape[axis], count);
+      fail(Error::CountMismatch, Subject::PerChannelScales).expecting(shape[axis], count);
   }
 
   constexpr void add_port(Table<Port>& ports, const Port& port) noexcept {
@@ -125,12 +124,11 @@ class GraphWriter {
     return first_unsupported_ != none;
   }
 
-  /// The verdict on everything that was written.
-  constexpr Status finish() noexcept {
+  /// Turns the operators that were noted into a refusal.
+  constexpr void finish() noexcept {
     if (ok() && has_unsupported() && !counting_)
       fail(Error::UnsupportedOperator).in_node(first_unsupported_).unsupported = {
           graph_.unsupported.data, static_cast<std::size_t>(graph_.unsupported.size)};
-    return status_;
   }
 
  private:

@@ -40,7 +40,7 @@ class MemoryPlanner {
   static constexpr Index search_limit = 256;
 
   static constexpr Index footprint(const Buffer& buffer) noexcept {
-    return round_up(buffer.bytes, tensor_alignment);
+    return align_up(buffer.bytes, tensor_alignment);
   }
 
   constexpr void adopt_ports() noexcept {

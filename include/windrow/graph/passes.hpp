@@ -92,7 +92,7 @@ constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept
   const Index fitting = tile_budget / max_of<Index>(slots, 2) / element_bytes;
   leader.group = count;
   leader.tile = min_of(max_of<Index>(fitting / 64 * 64, 16), leader.work.units);
-  const Index slot_bytes = round_up(leader.tile * element_bytes, tensor_alignment);
+  const Index slot_bytes = align_up(leader.tile * element_bytes, tensor_alignment);
   leader.work.scratch_bytes = slots * slot_bytes;
   for (std::int32_t index = first; index < first + count; ++index) {
     Buffer& buffer = plan.buffers[plan.steps[index].output.buffer];

@@ -17,7 +17,8 @@ constexpr Operand operand(const Value& value) noexcept {
 }
 
 /// Writes the loops of a pointwise step over one input or two.
-constexpr void store_loops(Byte* to, Operands inputs, const Value& output) noexcept {
+WINDROW_NOINLINE constexpr void store_loops(Byte* to, Operands inputs,
+                                            const Value& output) noexcept {
   const BroadcastLayout first{inputs.front()->layout, output.shape()};
   const BroadcastLayout last{inputs.back()->layout, output.shape()};
   if (inputs.size() == 1)
@@ -68,7 +69,7 @@ class PlanWriter {
   }
 
   /// A small constant, to be filled at once through `writable`.
-  constexpr Value add_known(const TensorInfo& info) noexcept {
+  WINDROW_NOINLINE constexpr Value add_known(const TensorInfo& info) noexcept {
     const Index first = plan_.known.claim(static_cast<Index>(info.bytes()), 8);
     return has_room(plan_.known) ? add_buffer(info, Space::Constant, 0, plan_.known.data + first)
                                  : add_buffer(info, Space::Arena);
@@ -177,7 +178,8 @@ class PlanWriter {
   /// Whether `known`, or a borrowed copy of it, had room. The room that it took is remembered.
   constexpr bool has_room(const Table<Byte>& known) noexcept {
     plan_.known_peak = max_of(plan_.known_peak, known.size);
-    if (!known.complete() && status_.ok()) status_ = Status{Error::TooSmall, Subject::Storage};
+    if (!known.complete() && status_.ok())
+      status_.about(Subject::Storage, none).error = Error::TooSmall;
     return status_.ok();
   }
 

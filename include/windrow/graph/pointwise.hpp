@@ -18,7 +18,7 @@ struct Pointwise {
 
 /// Where the arithmetic lies in the parameters of a step over `count` tensors.
 template <std::size_t count>
-inline constexpr Index arithmetic_offset = round_up<Index>(sizeof(Loops<count>), 8);
+inline constexpr Index arithmetic_offset = align_up(sizeof(Loops<count>), 8);
 
 /// For a `fold` routine: calls `visit(offsets)`, in elements, for each element of the call's range.
 template <std::size_t count>

@@ -23,8 +23,8 @@ struct Table {
 
   /// Claims `count` rows from the next multiple of `alignment`, and gives the first one's index.
   /// The size sticks at `max_bytes`, which no storage can satisfy.
-  constexpr Index claim(Index count, Index alignment = 1) noexcept {
-    const Index first = round_up(size, alignment);
+  WINDROW_NOINLINE constexpr Index claim(Index count, Index alignment = 1) noexcept {
+    const Index first = align_up(size, alignment);
     size = min_of(first + count, max_bytes);
     return first;
   }
@@ -69,7 +69,7 @@ class Storage {
 
   /// Room for `count` objects; null if it does not fit.
   WINDROW_NOINLINE void* take(Index count, std::size_t bytes_each, Index alignment = 8) noexcept {
-    const Index start = round_up(used_, alignment);
+    const Index start = align_up(used_, alignment);
     const bool countable = checked_multiply(count, bytes_each) && count < max_bytes - start;
     used_ = countable ? start + count : max_bytes;
     return fits() ? base_ + start : nullptr;
@@ -77,7 +77,7 @@ class Storage {
 
   /// All that is left, for a table whose size is not known yet. It stays unclaimed.
   [[nodiscard]] constexpr Table<Byte> rest() const noexcept {
-    const auto start = round_up<Index>(used_, 8);
+    const auto start = align_up(used_, 8);
     return start <= capacity_ ? Table<Byte>{base_ + start, capacity_ - start, 0} : Table<Byte>{};
   }
 

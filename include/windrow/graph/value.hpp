@@ -31,7 +31,9 @@ struct Value {
   [[nodiscard]] constexpr Index rank() const noexcept { return layout.rank(); }
   [[nodiscard]] constexpr Index size() const noexcept { return layout.size(); }
   [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return layout.extent(axis); }
-  [[nodiscard]] constexpr TensorInfo info() const noexcept { return {type, shape(), quantization}; }
+  [[nodiscard]] WINDROW_NOINLINE constexpr TensorInfo info() const noexcept {
+    return {type, shape(), quantization};
+  }
 
   /// The same memory under another layout, which starts `offset` elements further on.
   [[nodiscard]] constexpr Value viewed(const BoundedLayout& other,

@@ -9,18 +9,15 @@ namespace windrow::detail {
 /// The checks and the ordering that follow reading, whatever the graph was read from.
 class Wiring {
  public:
-  constexpr explicit Wiring(Graph& graph) noexcept : graph_{graph} {}
+  constexpr Wiring(Graph& graph, Status& status) noexcept : graph_{graph}, status_{status} {}
 
-  constexpr Status run() noexcept {
-    static_cast<void>(find_writers() && find_readers() && order_nodes());
-    return status_;
-  }
+  /// False, with the status set, if the graph is refused.
+  constexpr bool run() noexcept { return find_writers() && find_readers() && order_nodes(); }
 
  private:
   /// Always false, so that a check can end in `|| fail(...)`.
   constexpr bool fail(Error error, Subject subject, Index slot, std::int32_t tensor) noexcept {
-    status_ = Status{error, subject};
-    status_.in_slot(slot).in_tensor(tensor);
+    status_.about(subject, slot).in_tensor(tensor).error = error;
     return false;
   }
 
@@ -128,7 +125,7 @@ class Wiring {
   }
 
   Graph& graph_;
-  Status status_;
+  Status& status_;
 };
 
 }  // namespace windrow::detail

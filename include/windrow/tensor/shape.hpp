@@ -20,7 +20,7 @@ class Shape {
     for (const Index extent : extents) push_back(extent);
   }
 
-  [[nodiscard]] constexpr Index rank() const noexcept { return detail::min_of(count_, max_rank); }
+  [[nodiscard]] constexpr Index rank() const noexcept { return rank_; }
   [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return extents_[axis]; }
   constexpr Index operator[](Index axis) const noexcept { return extents_[axis]; }
   constexpr Index& operator[](Index axis) noexcept { return extents_[axis]; }
@@ -29,8 +29,10 @@ class Shape {
 
   /// Adds an innermost axis.
   constexpr void push_back(Index extent) noexcept {
-    if (count_ < max_rank) extents_[count_] = extent;
-    ++count_;
+    if (rank_ < max_rank)
+      extents_[rank_++] = extent;
+    else if (excess_ < detail::highest<Count>)
+      ++excess_;
   }
 
   /// The number of elements, for a shape that `check` accepts.
@@ -43,27 +45,33 @@ class Shape {
   /// Refuses too many axes, a negative extent, and more bytes than can be addressed. An empty
   /// axis counts as 1 here, so that the strides of an empty tensor cannot overflow either.
   constexpr Status check(Index element_bytes = 1) const noexcept {
-    if (count_ > max_rank)
-      return Status{Error::TooLarge, Subject::Rank}.expecting(max_rank, count_);
+    if (excess_ > 0)
+      return Status{Error::TooLarge, Subject::Rank}.expecting(max_rank, max_rank + excess_);
     Index bytes = element_bytes;
-    for (Index axis = 0; axis < count_; ++axis) {
+    for (Index axis = 0; axis < rank(); ++axis) {
       const Index extent = extents_[axis];
-      if (extent < 0) return Status{Error::OutOfRange, Subject::Shape}.on_axis(axis).given(extent);
-      if (!detail::checked_multiply(bytes, extent == 0 ? 1 : extent) || bytes > detail::max_bytes)
-        return Status{Error::TooLarge, Subject::Shape}.on_axis(axis).given(extent);
+      if (extent < 0 || !detail::checked_multiply(bytes, extent == 0 ? 1 : extent) ||
+          bytes > detail::max_bytes)
+        return Status{extent < 0 ? Error::OutOfRange : Error::TooLarge, Subject::Shape}
+            .on_axis(axis)
+            .given(extent);
     }
     return {};
   }
 
   constexpr bool operator==(const Shape& other) const noexcept {
-    if (count_ != other.count_) return false;
+    if (rank_ != other.rank_ || excess_ != other.excess_) return false;
     for (Index axis = 0; axis < rank(); ++axis)
       if (extents_[axis] != other.extents_[axis]) return false;
     return true;
   }
 
  private:
-  Index count_ = 0;
+  // Half an `Index`, so that there is no padding.
+  using Count = std::conditional_t<sizeof(Index) == 8, std::uint32_t, std::uint16_t>;
+
+  Count rank_ = 0;
+  Count excess_ = 0;  // The axes that were given beyond `max_rank`.
   Index extents_[max_rank]{};
 };
 

@@ -88,7 +88,7 @@ inline constexpr Index most_known_bytes = (graph_census<Input>.graph.tensors.siz
 template <typename Input>
 struct PlanCensus : PlanBase<Input, most_known_bytes<Input>> {
   constexpr PlanCensus() noexcept {
-    if (this->status.ok()) this->status = count_plan(this->request, this->plan);
+    if (this->status.ok()) lower(this->request, this->plan, true, this->status);
     if (!this->status) this->plan = {};
   }
 };
@@ -111,7 +111,7 @@ struct CompiledPlan : PlanBase<Input, plan_census<Input>.plan.known_peak> {
     this->plan.recipes = recipes.table();
     this->plan.parameters = parameters.table();
     this->status = plan_census<Input>.status;
-    if (this->status.ok()) this->status = fill_plan(this->request, this->plan);
+    if (this->status.ok()) lower(this->request, this->plan, false, this->status);
     if (!this->status) this->plan = {};
   }
 };

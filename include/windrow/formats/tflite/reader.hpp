@@ -2,7 +2,6 @@
 /// Reads subgraph 0 of a .tflite file, or of its fork .circle, into a graph.
 #pragma once
 
-#include <windrow/formats/key_index.hpp>
 #include <windrow/formats/node_reader.hpp>
 #include <windrow/formats/tflite/schema.hpp>
 
@@ -77,18 +76,12 @@ class Reader {
   }
 
   constexpr DataType read_type(std::int8_t code) noexcept {
-    switch (code) {
-      case 0: return DataType::Float32;
-      case 1: return DataType::Float16;
-      case 2: return DataType::Int32;
-      case 3: return DataType::UInt8;
-      case 4: return DataType::Int64;
-      case 6: return DataType::Bool;
-      case 7: return DataType::Int16;
-      case 9: return DataType::Int8;
-      default: writer_.fail(Error::Unsupported, Subject::TypeCode).given(code);
-    }
-    return DataType::Float32;
+    using enum DataType;
+    // Codes 5 and 8 are strings and complex numbers.
+    constexpr DataType by_code[]{Float32, Float16, Int32, UInt8, Int64, {}, Bool, Int16, {}, Int8};
+    if (code >= 0 && code <= 9 && code != 5 && code != 8) return by_code[code];
+    writer_.fail(Error::Unsupported, Subject::TypeCode).given(code);
+    return Float32;
   }
 
   constexpr void read_tensor(fb::Table table) noexcept {
@@ -98,10 +91,10 @@ class Reader {
                        .name = table.string(tensor::name)};
     if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
     if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
-    if (format_ == Format::Circle && table.get<std::uint8_t>(tensor::circle_compression) != 0)
-      writer_.fail(Error::Unsupported, Subject::Compression);
-    if (format_ == Format::Tflite && table.get<std::uint32_t>(tensor::tflite_external_buffer) != 0)
-      writer_.fail(Error::Unsupported, Subject::ExternalData);
+    const bool is_circle = format_ == Format::Circle;
+    if (is_circle ? table.get<bool>(tensor::circle_compression)
+                  : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
+      writer_.fail(Error::Unsupported, is_circle ? Subject::Compression : Subject::ExternalData);
     if (can_be_quantized(result.info.type))
       read_quantization(table.table(tensor::quantization), result);
     if (const auto data = read_data(table.get<std::uint32_t>(tensor::buffer)); !data.empty())
@@ -152,21 +145,22 @@ class Reader {
   }
 
   constexpr void read_ports(Table<Port>& ports, int slot, int signature_slot) noexcept {
-    const auto names = signature_names(signature_slot);
-    KeyIndex name_of_tensor{writer_.graph().lookup};
-    for (Index i = 0; i < names.size(); ++i)
-      name_of_tensor.add(names[i].get<std::uint32_t>(tensor_map::tensor_index), i);
-    name_of_tensor.sort();
-
+    const Index first = ports.size;
     const auto indices = graph_.vector<std::int32_t>(slot);
-    for (Index i = 0; i < indices.size() && writer_.ok(); ++i) {
-      Port port{tensor_at(indices[i])};
-      if (port.tensor != none && !writer_.counting())
-        port.name = writer_.graph().tensors[port.tensor].name;
-      if (const std::int32_t found = name_of_tensor.find(indices[i]); found != none)
-        port.signature_name = names[found].string(tensor_map::name);
-      writer_.add_port(ports, port);
+    for (Index i = 0; i < indices.size() && writer_.ok(); ++i)
+      writer_.add_port(ports, {tensor_at(indices[i])});
+    if (writer_.counting() || !writer_.ok()) return;
+
+    const Table<GraphTensor>& tensors = writer_.graph().tensors;
+    const auto names = signature_names(signature_slot);
+    for (Index i = 0; i < names.size(); ++i) {
+      const fb::Table map = names[i];
+      const std::int32_t tensor = tensor_at(map.get<std::int32_t>(tensor_map::tensor_index));
+      if (tensor != none) tensors[tensor].signature_name = map.string(tensor_map::name);
     }
+    for (Port* port = ports.begin() + first; port != ports.end(); ++port)
+      if (port->tensor != none)
+        *port = {port->tensor, tensors[port->tensor].name, tensors[port->tensor].signature_name};
   }
 
   GraphWriter& writer_;
