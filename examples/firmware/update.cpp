@@ -17,8 +17,8 @@ namespace ops = windrow::ops;
 constexpr const windrow::OperatorSet& operators =
     windrow::operators_for<windrow::types<std::int8_t>, ops::Add, ops::StridedSlice, ops::Reshape>;
 
-unsigned char storage[4096];  // The graph and the plan.
-unsigned char memory[256];    // The arena, and a record of each input and output.
+unsigned char storage[6144];  // The graph and the plan.
+unsigned char memory[512];    // The arena, and a record of each input and output.
 std::int8_t frames[64 * 40];
 std::int8_t mixed[32 * 40];
 
