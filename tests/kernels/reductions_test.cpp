@@ -20,7 +20,7 @@ using naive::Wide;
 
 int small(Random& random, int low, int high) { return static_cast<int>(random.between(low, high)); }
 
-Shape random_shape(Random& random) {
+Shape reducible_shape(Random& random) {
   Shape shape;
   for (Index axis = random.between(1, 4); axis > 0; --axis) shape.push_back(random.between(1, 4));
   shape[random.between(0, shape.rank() - 1)] = random.between(1, 70);
@@ -35,7 +35,7 @@ TEST_CASE("float softmax normalises exp(beta * x) along any axis, also in place"
   Random random{1};
   for (int trial = 0; trial < 200; ++trial) {
     CAPTURE(trial);
-    const Shape shape = random_shape(random);
+    const Shape shape = reducible_shape(random);
     const int axis = small(random, 0, static_cast<int>(shape.rank()) - 1);
     const float beta = random.pick({0.0F, 0.3F, 1.0F, 20.0F});
     const float offset = random.pick({0.0F, 1e4F, -1e4F});
@@ -71,7 +71,7 @@ TEST_CASE("int8 softmax is bit-exact, for rows of any length and any scale") {
   Random random{2};
   for (int trial = 0; trial < 200; ++trial) {
     CAPTURE(trial);
-    const Shape shape = trial < 8 ? Shape{Index{64} << trial} : random_shape(random);
+    const Shape shape = trial < 8 ? Shape{Index{64} << trial} : reducible_shape(random);
     const int axis = small(random, 0, static_cast<int>(shape.rank()) - 1);
     const float beta = random.pick({0.0F, 0.7F, 1.0F, 1.0F});
     const float scale = std::exp2(random.value<float>() * (trial % 4 == 0 ? 3.0F : 0.5F) - 4);
@@ -226,7 +226,7 @@ TEST_CASE_TEMPLATE("mean averages any axes of any view, however the work is cut"
   Random random{4};
   for (int trial = 0; trial < 400; ++trial) {
     CAPTURE(trial);
-    const Shape shape = random_shape(random);
+    const Shape shape = reducible_shape(random);
     const int rank = static_cast<int>(shape.rank());
     const RandomTensor<T> input{shape, random};
     TensorAccessor<T> view = input.tensor;
