@@ -42,35 +42,10 @@ struct FilterScales {
   }
 };
 
-/// The constants of `lanes` neighbouring output channels, laid out for vector loads.
-template <Index lanes>
-struct ChannelBlock {
-  std::int32_t bias[lanes];
-  std::int32_t mantissa[lanes];
-  std::int32_t exponent[lanes];
-};
-
-/// The bias of a channel, from int32 bytes that may be absent, less `zero_point * weight_sum`:
-/// with it, a kernel can multiply stored inputs, and pad with the zero point. Wraps, as sums do.
-constexpr std::int32_t folded_bias(const Byte* bias, Index channel, std::int32_t zero_point = 0,
-                                   std::uint32_t weight_sum = 0) noexcept {
-  const std::uint32_t plain = is_given(bias) ? load<std::uint32_t>(bias + 4 * channel) : 0;
-  return static_cast<std::int32_t>(plain - static_cast<std::uint32_t>(zero_point) * weight_sum);
-}
-
 /// As `store`, but leaner in constant expressions.
 constexpr void store_word(Byte* at, std::int32_t value) noexcept {
   at[0] = static_cast<Byte>(value), at[1] = static_cast<Byte>(value >> 8);
   at[2] = static_cast<Byte>(value >> 16), at[3] = static_cast<Byte>(value >> 24);
-}
-
-/// Writes one channel's constants into the `ChannelBlock<lanes>` at `block`.
-template <Index lanes>
-constexpr void store_channel(Byte* block, Index lane, std::int32_t bias,
-                             Multiplier multiplier) noexcept {
-  store_word(block + 4 * lane, bias);
-  store_word(block + 4 * (lanes + lane), multiplier.mantissa);
-  store_word(block + 4 * (2 * lanes + lane), multiplier.exponent);
 }
 
 /// What all channels share: the result's zero point, and its clamp in stored values.
