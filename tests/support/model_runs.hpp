@@ -16,10 +16,10 @@
 #include "support/shell.hpp"
 
 /// Stops the test with the message of a refusal.
-#define REQUIRE_OK(...)                                               \
-  do {                                                                \
-    const windrow::Failure checked_outcome{(__VA_ARGS__).status()};   \
-    REQUIRE_MESSAGE(checked_outcome.ok(), checked_outcome.message()); \
+#define REQUIRE_OK(...)                                                    \
+  do {                                                                     \
+    const auto checked_outcome = windrow::Failure{(__VA_ARGS__).status()}; \
+    REQUIRE_MESSAGE(checked_outcome.ok(), checked_outcome.message());      \
   } while (false)
 
 namespace windrow::test {

@@ -14,8 +14,8 @@ class PortId {
   constexpr PortId(std::integral auto index) noexcept  // NOLINT(*-explicit-*)
       : index_{static_cast<Index>(index)} {}
   template <std::convertible_to<std::string_view> Text>
-  constexpr PortId(const Text& name) noexcept
-      : name_{name}, named_{true} {}  // NOLINT(*-explicit-*)
+  constexpr PortId(const Text& name) noexcept  // NOLINT(*-explicit-*)
+      : name_{name}, named_{true} {}
 
   /// \cond
   /// An index into `ports`, or `none`.

@@ -46,9 +46,9 @@ class Observer {
   /// Nobody.
   constexpr Observer() noexcept = default;
 
-  template <std::invocable<const Event&> Callable>
+  template <std::invocable<const Event&> Callable>  // NOLINTNEXTLINE(*-explicit-*)
   requires(!std::same_as<std::remove_const_t<Callable>, Observer>) Observer(Callable& callable)
-  noexcept;  // NOLINT(*-explicit-*)
+  noexcept;
 
   constexpr explicit operator bool() const noexcept { return callable_ != nullptr; }
 

@@ -99,7 +99,7 @@ inline namespace WINDROW_ISA {
 template <const auto& source, StaticOptions options = StaticOptions{}, typename... Custom>
 class StaticModel {
   using Compiled = detail::StaticInput<source, options, Custom...>;
-  static_assert(sizeof(typename decltype(detail::verdict<Compiled>())::type) > 0);
+  static_assert(sizeof(typename decltype(detail::verdict<Compiled>())::type) != 0);
   static constexpr const detail::Plan& plan = detail::compiled_plan<Compiled>.plan;
 
   template <Index index>
