@@ -133,7 +133,9 @@ TEST_CASE("rounding to an integer sends halves away from zero, and tames the ext
 
 TEST_CASE("float arithmetic works lane by lane, and a clamp lets NaN through") {
   const Floats nine = splat(9.0F);
-  CHECK(unpack(multiply_add(lane_sqrt(nine), nine, nine / splat(2.0F))).back() == 31.5F);
+  CHECK(unpack(multiply_add(lane_sqrt(nine), nine, splat(4.5F))).back() == 31.5F);
+  for (const float value : {0.0F, 2.0F, 0.3F, 1e30F, std::numeric_limits<float>::infinity()})
+    CHECK(unpack(lane_sqrt(splat(value))).back() == std::sqrt(value));
   CHECK(unpack(to_floats(lane_truncate(splat(-2.9F)))).back() == -2);
   CHECK(std::isnan(unpack(lane_clamp(splat(std::nanf("")), splat(0.0F), nine)).back()));
 }

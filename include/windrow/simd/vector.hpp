@@ -6,7 +6,7 @@
 /// | Name | Meaning |
 /// |---|---|
 /// | `Vector<T>`, `Ints`, `Floats` | A register of `T`, of `int32_t`, of `float` |
-/// | `+ - *`, `/` for floats, `& \| ^ << >>` for `Ints` | Lane by lane; integers wrap |
+/// | `+ - *`, and `& \| ^ << >>` for `Ints` | Lane by lane; sums wrap. To divide: `division.hpp` |
 /// | `< <= > >= == !=`, `lane_select` | A `Mask<T>`, and the choice that it makes |
 /// | `splat`, `load_vector`, `store_vector` | Need only the alignment of `T` |
 /// | `load_widened`, `store_narrowed` | `Ints` from, and saturated to, 8, 16 or 32 bits |

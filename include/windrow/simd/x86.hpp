@@ -81,7 +81,10 @@ WINDROW_INLINE Ints power_of_two(Ints exponent) noexcept {
 
 WINDROW_INLINE Ints lane_shift_left(Ints value, Ints shift) noexcept {
 #if WINDROW_SIMD_X86 == 128
-  return value * power_of_two(shift);
+  // Unsigned, since on SSE2 xsimd 8.1 multiplies in scalar code, where a signed overflow is
+  // undefined.
+  return lane_bit_cast<std::int32_t>(lane_bit_cast<std::uint32_t>(value) *
+                                     lane_bit_cast<std::uint32_t>(power_of_two(shift)));
 #else
   return WINDROW_MM(sllv_epi32)(value, shift);
 #endif

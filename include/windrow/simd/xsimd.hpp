@@ -98,7 +98,13 @@ WINDROW_INLINE Vector<T> lane_max(Vector<T> a, Vector<T> b) noexcept {
   return (xsimd::max)(a, b);
 }
 
-WINDROW_INLINE Vector<float> lane_sqrt(Vector<float> value) noexcept { return xsimd::sqrt(value); }
+WINDROW_INLINE Vector<float> lane_sqrt(Vector<float> value) noexcept {
+#ifdef WINDROW_SIMD_NEON
+  return vsqrtq_f32(value);  // xsimd 8.1 only refines an estimate.
+#else
+  return xsimd::sqrt(value);
+#endif
+}
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
