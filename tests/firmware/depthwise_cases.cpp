@@ -89,7 +89,7 @@ template <typename T>
 void check_reductions(int channels) {
   const auto input = random_tensor(memory<T>.input, {1, 2, 2, channels});
   const auto output = random_tensor(memory<T>.output, {1, 1, 1, channels});
-  const auto agrees = [&](Status status, const auto& reduce) {
+  const auto agrees = [&](const Status& status, const auto& reduce) {
     bool same = status.ok() && memory<T>.output.intact();
     for (int i = 0; i < channels; ++i)
       same = same && output.data()[i] == reduce(input.at(0, 0, 0, i), input.at(0, 0, 1, i),
