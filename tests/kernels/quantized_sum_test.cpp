@@ -79,8 +79,8 @@ TEST_CASE_TEMPLATE("a quantised sum is exact at ordinary and at extreme scales",
   }
   check_scales<T>(random, 63.4F, 63.5F, 1);  // The largest estimate that fits.
   check_scales<T>(random, 126.9F, 0.01F, 1);
-  check_scales<T>(random, 1e-20F, 1e9F, 1e9F);
-  check_scales<T>(random, 1e-20F, 1e-20F, 1e9F);
+  check_scales<T>(random, 1e-20F, 1e10F, 1e10F);
+  check_scales<T>(random, 1e-20F, 1e-20F, 1e10F);
 }
 
 TEST_CASE_TEMPLATE("a quantised sum is exact where halves and near halves are common", T,
