@@ -2,8 +2,8 @@
 /// Several models as one: outputs of some feed inputs of others, and one arena serves them all.
 #pragma once
 
-#include <windrow/exec/convert.hpp>
 #include <windrow/formats/read_file.hpp>
+#include <windrow/graph/convert.hpp>
 
 namespace windrow {
 

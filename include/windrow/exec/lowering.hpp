@@ -102,7 +102,7 @@ class Lowering {
   WINDROW_NOINLINE constexpr void check_result(std::int32_t index, Index slot) noexcept {
     const GraphTensor& tensor = graph_.tensors[index];
     Value& value = plan_.values[index];
-    if (tensor.never_scalar && value.rank() == 0) value.layout.push_back(1, 1);
+    if (tensor.is_armnn && value.rank() == 0) value.layout.push_back(1, 1);
     if (!value.present())
       status_.error = Error::Missing;
     else if (tensor.shape_is_binding && !resized_)

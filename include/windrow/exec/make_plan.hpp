@@ -30,8 +30,16 @@ inline void place_counted_tables(Storage& storage, Plan& plan) noexcept {
   storage.place(plan.derived, tensor_alignment);
 }
 
-/// If the graph has inputs that can set shapes, makes `plan` wait for their values.
-WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan) noexcept {
+/// Whether inputs of other shapes might not meet this refusal.
+constexpr bool depends_on_shapes(Error error) noexcept {
+  using enum Error;
+  return error == RankMismatch || error == ExtentMismatch || error == CountMismatch ||
+         error == NotBroadcastable || error == ElementCountMismatch || error == OutOfRange ||
+         error == TooLarge;
+}
+
+/// Makes `plan` wait for an execution's inputs, if their values or their shapes may cure `error`.
+WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan, Error error) noexcept {
   const auto declare = [&](const Table<Port>& ports, Table<Value>& values) {
     values.size = 0;
     for (const Port& port : ports) {
@@ -39,12 +47,15 @@ WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan) noe
       values.push({info.type, info.quantization, BoundedLayout{info.shape}});
     }
   };
+  plan.pending = graph.has_dynamic_axes && depends_on_shapes(error);
   for (const Port& port : graph.inputs)
-    plan.pending = plan.pending || can_set_shapes(graph.tensors[port.tensor].info);
+    if (error == Error::NotConstant && can_set_shapes(graph.tensors[port.tensor].info))
+      plan.pending = true;
+  if (!plan.pending) return false;
   declare(graph.inputs, plan.inputs);
   declare(graph.outputs, plan.outputs);
   plan.buffers.size = plan.steps.size = plan.recipes.size = 0;
-  return plan.pending;
+  return true;
 }
 
 /// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables
@@ -66,7 +77,7 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   plan.known = storage.rest();
   lower(request, plan, true, status);
   const bool may_wait = request.boundary == nullptr && !request.options.io_in_arena;
-  if (status.error == Error::NotConstant && may_wait && wait_for_inputs(request.graph, plan)) {
+  if (may_wait && wait_for_inputs(request.graph, plan, status.error)) {
     storage.take(plan.known_peak, 1);  // Counting needed this much, so loading does.
     status.error = Error::None;
     return &plan;

@@ -93,8 +93,8 @@ class Model {
     return describe(id, Subject::Output, data_->graph.outputs, data_->plan->outputs);
   }
 
-  /// Whether an input sets slice bounds or a target shape. Such a model is planned by each
-  /// execution, once its inputs are bound.
+  /// Whether an input sets slice bounds or a target shape, or has a dynamic axis that cannot be 1.
+  /// Such a model is planned by each execution, once its inputs are resized and bound.
   [[nodiscard]] bool needs_input_values() const noexcept { return data_->plan->pending; }
 
   /// The least storage that loads this model with these operators and options.

@@ -4,9 +4,9 @@
 #pragma once
 
 #include <windrow/exec/bindings.hpp>
-#include <windrow/exec/convert.hpp>
 #include <windrow/exec/make_plan.hpp>
 #include <windrow/exec/model.hpp>
+#include <windrow/graph/convert.hpp>
 
 namespace windrow::detail {
 

@@ -50,7 +50,8 @@ constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noe
   if constexpr (reads(Format::Armnn))
     if (format == Format::Armnn) armnn::Reader{writer, file, root}.read();
   if constexpr (reads(Format::Tflite) || reads(Format::Circle))
-    if (format != Format::Armnn) tflite::Reader{writer, file, root, format}.read();
+    if (format != Format::Armnn)
+      tflite::Reader<reads(Format::Circle)>{writer, file, root, format}.read();
   if (!reader.ok()) writer.fail_as_damaged(Error::Damaged);
 }
 

@@ -40,7 +40,7 @@ struct GraphTensor {
   Origin origin = Origin::None;
   bool misaligned = false;        ///< The data is off its element's alignment within the file.
   bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
-  bool never_scalar = false;      ///< Arm NN gives a scalar result the shape [1].
+  bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
   std::int32_t producer = none;
   std::int32_t readers = 0;  ///< Operands and model outputs that name it.
 };
@@ -73,6 +73,7 @@ struct Keyed {
 
 struct Graph {
   Format format = Format::Tflite;
+  bool has_dynamic_axes = false;  ///< The file leaves extents open, and 1 stands in for them.
   Table<GraphTensor> tensors;
   Table<Node> nodes;
   Table<std::int32_t> edges;  ///< Tensor indices; `none` for an absent operand.

@@ -88,7 +88,7 @@ struct Plan {
   Index known_peak = 0;  ///< The room that `known` needs: folding borrows its end.
   Index arena_bytes = 0;
   Index scratch_bytes = 0;  ///< For each thread after the first.
-  bool pending = false;     ///< There are no steps yet, since shapes depend on input values.
+  bool pending = false;     ///< There are no steps yet, since shapes depend on the inputs.
 };
 
 }  // namespace detail

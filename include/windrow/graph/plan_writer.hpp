@@ -151,6 +151,9 @@ class PlanWriter {
     if (options_.optimize && !result.place.constant) latest_ = {plan_.steps.size - 1, node_, arity};
   }
 
+  /// Takes that back, for a step that is only a part of its node.
+  constexpr void forbid_redo() noexcept { latest_ = {}; }
+
   /// How many inputs the latest step of `node` maps, if it can be redone; else 0.
   [[nodiscard]] constexpr std::size_t redoable_arity(std::int32_t node) const noexcept {
     return node != none && node == latest_.node ? latest_.arity : 0;

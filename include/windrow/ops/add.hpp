@@ -22,7 +22,9 @@ constexpr Status parse_sum(NodeReader& node, std::uint8_t tag) noexcept {
   const fb::Table options = node.options(tag);
   const Result<Activation> activation = node.activation(options, 0);
   WINDROW_TRY(activation);
-  return node.store(AddDescriptor{*activation, !node.is_armnn() && options.get<bool>(1, true)});
+  // TensorFlow Lite applies the field's default only if the table is there.
+  const bool shifts = !node.is_armnn() && options.get<bool>(1, static_cast<bool>(options));
+  return node.store(AddDescriptor{*activation, shifts});
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/ops/definition.hpp>
+#include <windrow/ops/rescaling.hpp>
 
 namespace windrow {
 
@@ -18,7 +19,8 @@ namespace detail {
 constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part) noexcept {
   TensorInfo info = planner.declared_output();
   Index axis = 0;
-  bool known = true;
+  const bool converts = rescales(planner);
+  bool known = !converts;
   for (Index slot = 0; slot < planner.input_count(); ++slot) {
     if (!planner.input(slot).present()) return Status{Error::Missing, Subject::Input}.in_slot(slot);
     const Result<Value> input = part(slot);
@@ -33,7 +35,8 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
     Shape wanted = info.shape;
     if (input->rank() == wanted.rank()) wanted[axis] = input->extent(axis);
     WINDROW_TRY(Status{expect_shape(Subject::Input, input->shape(), wanted).in_slot(slot)});
-    WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
+    if (!converts)
+      WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
     info.shape[axis] = min_of(info.shape[axis] + wanted[axis], max_bytes + 1);
     known = known && input->place.known;
   }
@@ -43,7 +46,8 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
       known && PlanWriter::is_small(info) ? writer.add_known(info) : planner.allocate(info);
   WINDROW_TRY(writer.status());
   for (Index slot = 0, start = 0; slot < planner.input_count() && result.size() > 0; ++slot) {
-    const Value input = *part(slot);
+    Value input = *part(slot);
+    WINDROW_TRY(convert(writer, input, info));
     BoundedLayout block = result.layout;
     block.set_extent(axis, input.extent(axis));
     if (input.size() > 0) planner.copy(input, result.viewed(block, start * block.stride(axis)));

@@ -16,11 +16,24 @@ constexpr DataType read_type(GraphWriter& writer, std::uint8_t code) noexcept {
   return Float32;
 }
 
+/// Arm NN 20.08 allows only axis 0, and so says that of [M,I,H,W] depthwise weights too, which have
+/// a scale for each of their I * M output channels.
+constexpr void attach_scales(GraphWriter& writer, GraphTensor& tensor,
+                             const fb::Vector<float>& scales, std::int32_t axis) noexcept {
+  const Shape shape = tensor.info.shape;
+  if (axis == 0 && shape.rank() == 4 && std::int64_t{shape[0]} * shape[1] == scales.size()) {
+    axis = shape[0] == 1 ? 1 : 0;
+    tensor.info.shape[axis] = scales.size();
+  }
+  writer.attach_scales(tensor, scales.bytes(), axis);
+  tensor.info.shape = shape;
+}
+
 constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name) noexcept {
   GraphTensor tensor{.info = {read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
                               read_shape(table.vector<std::int32_t>(tensor_info::dimensions))},
                      .name = name,
-                     .never_scalar = true};
+                     .is_armnn = true};
   Shape& shape = tensor.info.shape;
   if (shape.rank() == 0) shape.push_back(1);
   tensor.shape_is_binding = table.get<std::uint32_t>(tensor_info::dimensionality, 1) != 0;
@@ -29,12 +42,13 @@ constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name nam
     if (specified[axis] == 0) {
       shape[axis] = 1;
       tensor.shape_is_binding = false;
+      writer.graph().has_dynamic_axes = true;
     }
 
   if (!can_be_quantized(tensor.info.type)) return tensor;
   const auto scales = table.vector<float>(tensor_info::scales);
   if (scales.size() > 1)
-    writer.attach_scales(tensor, scales.bytes(), table.get<std::int32_t>(tensor_info::scales_axis));
+    attach_scales(writer, tensor, scales, table.get<std::int32_t>(tensor_info::scales_axis));
   else if (scales.size() == 1)
     tensor.info.quantization.scale = scales[0];
   else

@@ -7,6 +7,8 @@
 
 namespace windrow::detail::tflite {
 
+/// Without `reads_circle`, what only that format needs is not linked.
+template <bool reads_circle>
 class Reader {
  public:
   constexpr Reader(GraphWriter& writer, std::span<const Byte> file, fb::Table root,
@@ -16,12 +18,12 @@ class Reader {
   constexpr void read() noexcept {
     const auto subgraphs = model_.vector<fb::Table>(model::subgraphs);
     const auto stored_version = model_.get<std::uint32_t>(model::version);
-    if (format_ == Format::Tflite && stored_version != 3)
+    if (!is_circle() && stored_version != 3)
       writer_.fail(Error::Unsupported, Subject::Version).expecting(3, stored_version);
     if (subgraphs.empty()) writer_.fail(Error::Missing, Subject::Subgraph);
     if (!writer_.ok()) return;
     graph_ = subgraphs[0];
-    if (format_ == Format::Circle && graph_.get<std::uint8_t>(subgraph::circle_data_format) != 0)
+    if (is_circle() && graph_.get<std::uint8_t>(subgraph::circle_data_format) != 0)
       writer_.fail(Error::Unsupported, Subject::DataLayout);
 
     const auto tensors = graph_.vector<fb::Table>(subgraph::tensors);
@@ -35,6 +37,10 @@ class Reader {
   }
 
  private:
+  [[nodiscard]] constexpr bool is_circle() const noexcept {
+    return reads_circle && format_ == Format::Circle;
+  }
+
   /// The graph's index for a tensor of this file, which need not be the graph's first.
   constexpr std::int32_t tensor_at(std::int32_t index) noexcept {
     if (index >= 0 && index < tensor_count_) return first_tensor_ + index;
@@ -55,7 +61,8 @@ class Reader {
     const std::int32_t narrow = code.get<std::int8_t>(operator_code::narrow_code);
     const auto wide = code.get<std::int32_t>(operator_code::wide_code);
     // Circle's own operators are negative, and old files have only the narrow field.
-    OperatorId id{format_, format_ == Format::Circle && narrow < 0 ? narrow : max_of(narrow, wide)};
+    const std::int32_t least = min_of(narrow, wide);
+    OperatorId id{format_, is_circle() && least < 0 ? least : max_of(narrow, wide)};
     if (Builtin{id.code} == Builtin::Custom)
       id.custom_name = code.string(operator_code::custom_code);
     return id;
@@ -91,10 +98,10 @@ class Reader {
                        .name = table.string(tensor::name)};
     if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
     if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
-    const bool is_circle = format_ == Format::Circle;
-    if (is_circle ? table.get<bool>(tensor::circle_compression)
-                  : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
-      writer_.fail(Error::Unsupported, is_circle ? Subject::Compression : Subject::ExternalData);
+    if (table.has(tensor::shape_signature)) writer_.graph().has_dynamic_axes = true;
+    if (is_circle() ? table.get<bool>(tensor::circle_compression)
+                    : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
+      writer_.fail(Error::Unsupported, is_circle() ? Subject::Compression : Subject::ExternalData);
     if (can_be_quantized(result.info.type))
       read_quantization(table.table(tensor::quantization), result);
     if (const auto data = read_data(table.get<std::uint32_t>(tensor::buffer)); !data.empty())

@@ -16,7 +16,8 @@ inline constexpr int circle_data_format = 5;
 }  // namespace subgraph
 namespace tensor {
 inline constexpr int shape = 0, type = 1, buffer = 2, name = 3, quantization = 4, is_variable = 5;
-inline constexpr int sparsity = 6, circle_compression = 10, tflite_external_buffer = 10;
+inline constexpr int sparsity = 6, shape_signature = 7;
+inline constexpr int circle_compression = 10, tflite_external_buffer = 10;
 }  // namespace tensor
 namespace quantization {
 inline constexpr int scale = 2, zero_point = 3, details_type = 4, dimension = 6;

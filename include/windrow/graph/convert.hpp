@@ -1,6 +1,6 @@
 /// \file
-/// Conversions between element types that no node of a file asks for: at a model's boundary, and
-/// between the models of a chain.
+/// Conversions between element types that no node of a file asks for: at a model's boundary,
+/// between the models of a chain, and around a layer that rescales.
 #pragma once
 
 #include <windrow/graph/planner.hpp>
@@ -21,7 +21,9 @@ constexpr Status convert(PlanWriter& writer, Value& value, const TensorInfo& wan
   if (!is_dense(value.layout)) value = writer.clone(value);
   const NodeContext node{&tensor, &value, operand, operand, nullptr, nullptr};
   Planner planner{writer, node};
-  return writer.operators().records[static_cast<std::size_t>(found)].prepare(planner);
+  WINDROW_TRY(writer.operators().records[static_cast<std::size_t>(found)].prepare(planner));
+  writer.forbid_redo();
+  return {};
 }
 
 }  // namespace windrow::detail
