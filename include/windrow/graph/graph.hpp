@@ -73,7 +73,6 @@ struct Keyed {
 
 struct Graph {
   Format format = Format::Tflite;
-  bool has_dynamic_axes = false;  ///< The file leaves extents open, and 1 stands in for them.
   Table<GraphTensor> tensors;
   Table<Node> nodes;
   Table<std::int32_t> edges;  ///< Tensor indices; `none` for an absent operand.
@@ -83,6 +82,7 @@ struct Graph {
   Table<std::int32_t> order;  ///< Node indices, each after its producers.
   Table<Keyed> lookup;
   Table<OperatorId> unsupported;
+  bool has_dynamic_axes = false;  ///< The file leaves extents open, and 1 stands in for them.
 
   [[nodiscard]] constexpr std::span<std::int32_t> inputs_of(const Node& node) const noexcept {
     return {edges.data + node.first_edge, static_cast<std::size_t>(node.inputs)};

@@ -1,9 +1,10 @@
 /// \file
-/// MAXIMUM and MINIMUM of two tensors that broadcast and share one quantisation.
+/// MAXIMUM and MINIMUM of two tensors that broadcast.
 #pragma once
 
 #include <windrow/kernels/extremes.hpp>
 #include <windrow/ops/elementwise.hpp>
+#include <windrow/ops/rescaling.hpp>
 
 namespace windrow {
 
@@ -12,6 +13,7 @@ inline namespace WINDROW_ISA {
 
 template <TypeSet set, Extreme which>
 constexpr Status plan_choice(Planner& planner) noexcept {
+  if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
   const TensorInfo first = planner.input(0).info();
   if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)
     return second.in_slot(1);

@@ -5,6 +5,7 @@
 
 #include <windrow/kernels/pool_2d.hpp>
 #include <windrow/ops/definition.hpp>
+#include <windrow/ops/rescaling.hpp>
 
 namespace windrow::detail {
 
@@ -75,6 +76,7 @@ struct PoolOperator {
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
+    if (rescales(planner)) return plan_in_floats(planner, prepare<set>);
     const auto options = planner.descriptor<PoolOptions>();
     const Value& given = planner.input(0);
     const bool transposes = options.channels_first != 0 && given.rank() == 4;
