@@ -12,12 +12,15 @@ test_dep = declare_dependency(
 )
 
 tests = [
+  'api/kernels_0_1_test',
+  'api/models_0_1_test',
   'core/core_test',
   'exec/chain_test',
   'exec/execution_test',
   'exec/graph_builder_test',
   'exec/loader_test',
   'exec/static_model_test',
+  'formats/dialects_test',
   'formats/read_file_test',
   'graph/differential_test',
   'graph/memory_plan_test',

@@ -4,4 +4,8 @@
 
 #include <windrow/ops/all.hpp>
 
-constinit const windrow::program::Kernels windrow::program::KERNELS{back_end, &all_operators<>};
+namespace windrow::program {
+
+constinit const Kernels KERNELS{back_end, &all_operators<>};
+
+}  // namespace windrow::program
