@@ -1,13 +1,16 @@
 /// \file
-/// Times `quantize` and `dequantize`, which also convert at a model's boundary, against AVX2 loops
-/// written by hand. The two take turns, their outputs must be equal, and each keeps its best time.
+/// Times the kernels that convert types and layouts at a model's boundary against loops written
+/// by hand for AVX2. The two take turns, their outputs must be equal, and each keeps its best time.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <random>
+#include <string>
 #include <vector>
 #include <windrow/kernels/dequantize.hpp>
 #include <windrow/kernels/quantize.hpp>
+#include <windrow/kernels/tensor_copy.hpp>
+#include <windrow/tensor/views.hpp>
 
 #ifdef __AVX2__
 
@@ -59,6 +62,21 @@ template <typename T>
 }
 
 /// `count` elements that start on a cache line, which is the hand-written loop's best case.
+/// With the channels a constant, the compiler turns this into loads, shuffles and stores.
+template <typename T, Index channels, bool to_planes>
+[[gnu::noinline]] void relayout_by_hand(const T* __restrict in, T* __restrict out, Index count) {
+  const Index pixels = count / channels;
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+  for (Index pixel = 0; pixel < pixels; ++pixel)
+    for (Index channel = 0; channel < channels; ++channel) {
+      const Index packed = pixel * channels + channel;
+      const Index planar = channel * pixels + pixel;
+      out[to_planes ? planar : packed] = in[to_planes ? packed : planar];
+    }
+}
+
 template <typename T>
 class AlignedRow {
  public:
@@ -87,7 +105,8 @@ double nanoseconds_of(Index repeats, const auto& run) {
 
 /// Prints one row of the table, and returns whether the outputs agree.
 template <typename In, typename Out>
-bool compare(Index count, const auto& kernel, void (*by_hand)(const In*, Out*, Index)) {
+bool compare(Index count, const auto& kernel, void (*by_hand)(const In*, Out*, Index),
+             const std::string& note = "") {
   AlignedRow<In> in{count};
   AlignedRow<Out> out{count};
   std::mt19937 random{1};
@@ -110,8 +129,9 @@ bool compare(Index count, const auto& kernel, void (*by_hand)(const In*, Out*, I
     theirs =
         std::min(theirs, nanoseconds_of(repeats, [&] { by_hand(in.data(), out.data(), count); }));
   }
-  std::printf("| %s to %s | %td | %.0f | %.0f | %.2f |\n", name_of(windrow::data_type_of<In>),
-              name_of(windrow::data_type_of<Out>), count, ours, theirs, ours / theirs);
+  std::printf("| %s to %s%s | %td | %.0f | %.0f | %.2f |\n", name_of(windrow::data_type_of<In>),
+              name_of(windrow::data_type_of<Out>), note.c_str(), count, ours, theirs,
+              ours / theirs);
   return agrees;
 }
 
@@ -125,18 +145,36 @@ bool compare_both_ways(Index count) {
              dequantize_by_hand<T>);
 }
 
+template <typename T, Index channels, bool to_planes>
+bool compare_layout(Index pixels) {
+  const windrow::Shape from =
+      to_planes ? windrow::Shape{pixels, channels} : windrow::Shape{channels, pixels};
+  const auto kernel = [&](auto in, auto out) {
+    return windrow::copy(transpose(windrow::TensorAccessor<T>{in.data(), from}),
+                         windrow::TensorAccessor<T>{out.data(), windrow::Shape{from[1], from[0]}});
+  };
+  return compare(
+      pixels * channels, kernel, relayout_by_hand<T, channels, to_planes>,
+      ", " + std::to_string(channels) + (to_planes ? " channels to NCHW" : " channels to NHWC"));
+}
+
+template <typename T>
+bool compare_layouts() {
+  return compare_layout<T, 3, false>(224 * 224) && compare_layout<T, 3, true>(224 * 224) &&
+         compare_layout<T, 16, false>(100 * 100) && compare_layout<T, 16, true>(100 * 100);
+}
+
 }  // namespace
 
 int main() {
   std::puts("| conversion | elements | windrow, ns | by hand, ns | ratio |\n|---|--:|--:|--:|--:|");
-  for (const Index count : {4096, 224 * 224 * 3}) {
-    if (compare_both_ways<std::int8_t>(count) && compare_both_ways<std::uint8_t>(count) &&
-        compare_both_ways<std::int16_t>(count))
-      continue;
-    std::fputs("the outputs differ\n", stderr);
-    return 1;
-  }
-  return 0;
+  bool agree = true;
+  for (const Index count : {4096, 224 * 224 * 3})
+    agree = agree && compare_both_ways<std::int8_t>(count) &&
+            compare_both_ways<std::uint8_t>(count) && compare_both_ways<std::int16_t>(count);
+  agree = agree && compare_layouts<std::int8_t>() && compare_layouts<float>();
+  if (!agree) std::fputs("the outputs differ\n", stderr);
+  return agree ? 0 : 1;
 }
 
 #else

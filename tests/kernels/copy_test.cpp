@@ -90,7 +90,7 @@ TEST_CASE("every special step is right at every row length") {
 TEST_CASE("a transposition is right across several strips") {
   test::Random random{3};
   for (const Size size : sizes) {
-    for (const Index other : {3, 40}) {
+    for (const Index other : {2, 3, 4, 5, 8, 16, 17, 40}) {
       CHECK(copies_exactly(random, size, plane_of(300, other, 1, 300),
                            plane_of(300, other, other, 1)));
       CHECK(copies_exactly(random, size, plane_of(other, 300, 1, other),

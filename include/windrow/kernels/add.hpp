@@ -138,7 +138,7 @@ class AddKernel : public detail::Kernel<AddKernel> {
       out_ = out.data();
       static_assert(sizeof sum <= sizeof sum_);
       detail::store(sum_, sum);
-      run_ = &run_as<Op>;
+      run_ = detail::is_dense_plane<Op>(loops_) ? &run_plane_as<Op> : &run_as<Op>;
       set_work(out.shape(), Op::cost);
       return {};
     });
@@ -148,11 +148,21 @@ class AddKernel : public detail::Kernel<AddKernel> {
   friend Kernel;
 
   template <typename Op>
-  static void run_as(const AddKernel& kernel, detail::Range range) noexcept {
+  WINDROW_NOINLINE static void run_as(const AddKernel& kernel, detail::Range range) noexcept {
     detail::elementwise(kernel.loops_, detail::load<Op>(kernel.sum_),
                         static_cast<const typename Op::Lhs*>(kernel.a_),
                         static_cast<const typename Op::Rhs*>(kernel.b_),
                         static_cast<typename Op::Out*>(kernel.out_), range);
+  }
+
+  /// Setting up the general engine costs as much as adding a few hundred elements.
+  template <typename Op>
+  static void run_plane_as(const AddKernel& kernel, detail::Range range) noexcept {
+    if (range.end - range.begin != kernel.loops_.size) return run_as<Op>(kernel, range);
+    detail::elementwise_plane(kernel.loops_, detail::load<Op>(kernel.sum_),
+                              static_cast<const typename Op::Lhs*>(kernel.a_),
+                              static_cast<const typename Op::Rhs*>(kernel.b_),
+                              static_cast<typename Op::Out*>(kernel.out_));
   }
 
   void run_range(detail::Range range) const noexcept { run_(*this, range); }

@@ -5,6 +5,7 @@
 
 #include <windrow/core/bytes.hpp>
 #include <windrow/kernels/planes.hpp>
+#include <windrow/kernels/transposition.hpp>
 #include <windrow/simd/moves.hpp>
 
 namespace windrow::detail {
@@ -140,24 +141,6 @@ WINDROW_INLINE void copy_plane(Plane plane, Grid<const Byte> from, Grid<Byte> to
     copy_one_by_one<bytes>(plane, from, to);
 }
 
-/// Transposes 32-bit elements in squares of four, if the plane is such a transposition.
-WINDROW_INLINE bool try_transpose(Plane plane, Grid<const Byte> from, Grid<Byte> to) noexcept {
-  if (from.pitch != 4 || to.step != 4 || min_of(plane.length, plane.rows) < 4) return false;
-  // A strip at a time, so that the next rows find the source's lines still in the cache.
-  constexpr Index strip = 64;
-  for (Index start = 0; start < plane.length; start += strip) {
-    for (Index next_row = 0; next_row < plane.rows; next_row += 4) {
-      const Index row = min_of(next_row, plane.rows - 4);
-      for (Index next = start; next < min_of(start + strip, plane.length); next += 4) {
-        const Index column = min_of(next, plane.length - 4);
-        transpose_square(from.from(row, column).at, from.step, to.from(row, 0).at + 4 * column,
-                         to.pitch);
-      }
-    }
-  }
-  return true;
-}
-
 /// Copies the elements in `range`. A source stride of 0 repeats an element. The two tensors must
 /// not share an element.
 template <Index bytes>
@@ -167,8 +150,8 @@ void copy_elements(const Loops<2>& loops, const Byte* from, Byte* to, Range rang
   for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
     const Grid<const Byte> source{from + offset[0] * bytes, step[0] * bytes, pitch[0] * bytes};
     const Grid<Byte> target{to + offset[1] * bytes, step[1] * bytes, pitch[1] * bytes};
-    if constexpr (is_application_core && bytes == 4)
-      if (try_transpose(plane, source, target)) return;
+    if constexpr (is_application_core && (bytes == 1 || bytes == 2 || bytes == 4))
+      if (try_transpose<bytes>(plane, source, target)) return;
     copy_plane<bytes>(plane, source, target);
   });
 }

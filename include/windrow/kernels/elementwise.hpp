@@ -121,16 +121,29 @@ WINDROW_INLINE void elementwise_row(const Op& op, const A* a, const B* b, Out* o
   elementwise_dense<Op, A, B, Out>(op, {length, 1}, {a, 1, 0}, {b, 1, 0}, {out, 1, 0});
 }
 
+/// Whether `loops` are one dense row, or one plane of dense rows that are too long to be joined.
+template <typename Op>
+constexpr bool is_dense_plane(const Loops<3>& loops) noexcept {
+  const auto& row = loops.loop[0];
+  return row.stride[0] == 1 && row.stride[1] == 1 && row.stride[2] == 1 &&
+         (loops.depth == 1 || (loops.depth == 2 && row.extent >= 4 * Op::block));
+}
+
+/// `elementwise` for all of such loops.
+template <typename Op, typename A, typename B, typename Out>
+WINDROW_INLINE void elementwise_plane(const Loops<3>& loops, const Op& op, const A* a, const B* b,
+                                      Out* out) noexcept {
+  const auto& rows = loops.loop[1];
+  elementwise_dense<Op, A, B, Out>(op, {loops.loop[0].extent, max_of<Index>(rows.extent, 1)},
+                                   {a, 1, rows.stride[0]}, {b, 1, rows.stride[1]},
+                                   {out, 1, rows.stride[2]});
+}
+
 /// `elementwise` for all of `loops`. Where it can, it spares the compiler the general engine.
 template <Loops<3> loops, typename Op, typename A, typename B, typename Out>
 WINDROW_INLINE void constant_elementwise(const Op& op, const A* a, const B* b, Out* out) noexcept {
-  constexpr auto row = loops.loop[0];
-  constexpr auto rows = loops.loop[1];
-  constexpr bool is_dense = row.stride[0] == 1 && row.stride[1] == 1 && row.stride[2] == 1;
-  if constexpr (is_dense && (loops.depth == 1 || (loops.depth == 2 && row.extent >= 4 * Op::block)))
-    elementwise_dense<Op, A, B, Out>(op, {row.extent, max_of<Index>(rows.extent, 1)},
-                                     {a, 1, rows.stride[0]}, {b, 1, rows.stride[1]},
-                                     {out, 1, rows.stride[2]});
+  if constexpr (is_dense_plane<Op>(loops))
+    elementwise_plane(loops, op, a, b, out);
   else
     run_loops(loops, op, a, b, out, {0, loops.size});
 }

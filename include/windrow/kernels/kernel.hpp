@@ -82,7 +82,7 @@ class Kernel {
 
   /// Writes all of the output.
   void run() const noexcept {
-    if (const Index size = shape_.size(); size > 0) self().run_range(Range{0, size});
+    if (size_ > 0) self().run_range(Range{0, size_});
   }
 
   /// Writes the part of the output that `part` covers. Points outside `window()` are left out.
@@ -92,8 +92,8 @@ class Kernel {
 
   /// Writes all of the output, on as many threads as are worth using.
   void run(const Scheduler& scheduler) const {
-    if (const Index size = shape_.size(); size > 0)
-      run_split(scheduler, size, cost_per_element_,
+    if (size_ > 0)
+      run_split(scheduler, size_, cost_per_element_,
                 [this](Range range, Index /*part*/) { self().run_range(range); });
   }
 
@@ -102,15 +102,17 @@ class Kernel {
   constexpr Kernel(Kernel&& other) noexcept { *this = std::move(other); }
   constexpr Kernel& operator=(Kernel&& other) noexcept {
     shape_ = std::exchange(other.shape_, Shape{0});
+    size_ = std::exchange(other.size_, 0);
     cost_per_element_ = other.cost_per_element_;
     return *this;
   }
   ~Kernel() = default;
 
-  constexpr void clear_work() noexcept { shape_ = Shape{0}; }
+  constexpr void clear_work() noexcept { set_work(Shape{0}, 1); }
   /// The cost is as `run_split` counts it.
   constexpr void set_work(const Shape& output, Index cost_per_element) noexcept {
     shape_ = output;
+    size_ = output.size();
     cost_per_element_ = cost_per_element;
   }
 
@@ -120,6 +122,7 @@ class Kernel {
   }
 
   Shape shape_{0};
+  Index size_ = 0;
   Index cost_per_element_ = 1;
 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/curve.hpp>
-#include <windrow/simd/division.hpp>
+#include <windrow/simd/vector.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -19,7 +19,7 @@ struct RootCurve {
     return root;
   }
 
-  WINDROW_INLINE static Floats lanewise(Floats x) noexcept { return lane_exact_sqrt(x); }
+  WINDROW_INLINE static Floats lanewise(Floats x) noexcept { return lane_sqrt(x); }
 };
 
 using SquareRoot = FloatCurve<RootCurve>;

@@ -1,5 +1,5 @@
 /// \file
-/// Correctly rounded quotients and roots. On NEON, xsimd 8.1 only refines estimates of them.
+/// Correctly rounded quotients. On NEON, xsimd 8.1 only refines estimates of them.
 #pragma once
 
 #include <windrow/simd/vector.hpp>
@@ -12,14 +12,6 @@ WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
   return vdivq_f32(a, b);
 #else
   return a / b;
-#endif
-}
-
-WINDROW_INLINE Floats lane_exact_sqrt(Floats value) noexcept {
-#ifdef WINDROW_SIMD_NEON
-  return vsqrtq_f32(value);
-#else
-  return lane_sqrt(value);
 #endif
 }
 

@@ -156,30 +156,5 @@ WINDROW_INLINE void pick(const Byte* from, Byte* to) noexcept {
   __builtin_memcpy(to, &picked, sizeof picked);
 }
 
-/// Reads four runs of four 32-bit elements, `step` bytes apart, and writes them as the columns of
-/// four rows, `pitch` bytes apart. For application cores only.
-WINDROW_INLINE void transpose_square([[maybe_unused]] const Byte* from, [[maybe_unused]] Index step,
-                                     [[maybe_unused]] Byte* to,
-                                     [[maybe_unused]] Index pitch) noexcept {
-#ifdef WINDROW_SIMD_XSIMD
-  using Run [[gnu::vector_size(16)]] = float;
-  const auto read = [&](Index i) { return load<Run>(from + i * step); };
-  const auto write = [&](Index i, Run run) { store(to + i * pitch, run); };
-#ifdef WINDROW_SIMD_X86
-  const auto front = [](Run a, Run b) { return _mm_unpacklo_ps(a, b); };
-  const auto back = [](Run a, Run b) { return _mm_unpackhi_ps(a, b); };
-#else
-  const auto front = [](Run a, Run b) { return vzip1q_f32(a, b); };
-  const auto back = [](Run a, Run b) { return vzip2q_f32(a, b); };
-#endif
-  const Run even[]{front(read(0), read(2)), back(read(0), read(2))};
-  const Run odd[]{front(read(1), read(3)), back(read(1), read(3))};
-  write(0, front(even[0], odd[0]));
-  write(1, back(even[0], odd[0]));
-  write(2, front(even[1], odd[1]));
-  write(3, back(even[1], odd[1]));
-#endif
-}
-
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail

@@ -4,7 +4,7 @@
 
 #include <windrow/kernels/convolution/arithmetic.hpp>
 #include <windrow/kernels/convolution/problem.hpp>
-#include <windrow/simd/moves.hpp>
+#include <windrow/simd/transposes.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -61,7 +61,7 @@ struct PackedWeights {
   WINDROW_INLINE static void pack_four_steps(const Byte* from, Index pitch, Byte* out) noexcept {
     WINDROW_UNROLLED
     for (Index lane = 0; lane < filter_lanes; lane += 4)
-      transpose_square(from + lane * pitch, pitch, out + lane * group_bytes, step_bytes);
+      transpose_square<4>(from + lane * pitch, pitch, out + lane * group_bytes, step_bytes);
   }
 
   static constexpr void pack_whole(const Byte* from, Index pitch, Byte* out) noexcept {
