@@ -157,6 +157,12 @@ TEST_CASE("Arm NN 20.08 gives depthwise weights a scale for each output channel,
   CHECK(filtered({2, 2, 1, 1}, {1, -1}) == Steps{1, 6, -6, -16});
 }
 
+TEST_CASE("an Arm NN pool drops a last window that starts beyond the image") {
+  ArmnnFile file;
+  file.add_pool(false, 2, file.int8({1, 1, 3, 1}, 1, 1));
+  CHECK(file.run({blob_of(Steps{5, -2, -7})}) == Steps{5, -2, -7});
+}
+
 TEST_CASE("an Arm NN layer may give its result another scale") {
   ArmnnFile file;
   fb::Builder& builder = file.builder;

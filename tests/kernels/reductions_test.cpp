@@ -214,7 +214,7 @@ TEST_CASE("a pool refuses windows that miss the image, and sums that might overf
   };
   CHECK(refusal({.size = {2, 2}}).ok());
   CHECK(refusal({.size = {2, 2}, .padding = {.top = 2}}).subject == Subject::Padding);
-  CHECK(refusal({.size = {2, 2}, .padding = {.right = 2}}).subject == Subject::Padding);
+  CHECK(refusal({.size = {2, 2}, .padding = {.right = 3}}).subject == Subject::Padding);
   CHECK(refusal({.size = {4000, 4000}, .padding = Padding::same()}).subject == Subject::Filter);
   CHECK(refusal({.size = {5, 1}}).subject == Subject::Filter);
   CHECK(refusal({.stride = {0, 1}}).subject == Subject::Stride);

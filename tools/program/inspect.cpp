@@ -41,7 +41,7 @@ void print_text(const Report& report, const char* back_end) {
               << ' ' << describe_fate(report, node) << '\n';
 
   if (model.needs_input_values()) {
-    std::cout << "\nShapes depend on the values of inputs, so the model is planned when it runs.\n";
+    std::cout << "\nShapes depend on the inputs, so the model is planned when it runs.\n";
     return;
   }
   std::cout << "\nsteps    " << report.steps.size() << "\narena    " << model.arena_bytes()
@@ -109,8 +109,8 @@ Failure inspect(const Options& options) {
 
   if (!options.memory_map.empty()) {
     if (model->needs_input_values())
-      return about_model(options, {Error::NotConstant,
-                                   "shapes depend on input values, so there is no memory map"});
+      return about_model(
+          options, {Error::NotConstant, "shapes depend on the inputs, so there is no memory map"});
     std::ostringstream svg;
     draw_memory_map(report, svg);
     WINDROW_TRY(write_file(options.memory_map, svg.str()));

@@ -19,7 +19,7 @@ struct Pool2dDescriptor {
   enum class Border : std::int32_t { Skipped, Counted };
 
   Size2d size{};
-  Padding padding{};  ///< Every window must reach the image.
+  Padding padding{};  ///< A last window that misses the image is dropped; no other may miss it.
   Size2d stride{};
   Activation activation = Activation::None;
   Rounding rounding = Rounding::Floor;
@@ -61,8 +61,10 @@ constexpr Result<PoolPlan<T>> plan_pool(const Shape& input, const Pool2dDescript
             descriptor.stride, {}, rounds_up ? Overhang::Keep : Overhang::Drop);
   WINDROW_TRY(window);
   PoolPlan<T> plan{*window, input[3], {}, 0, descriptor.border};
+  for (WindowAxis* axis : {&plan.window.y, &plan.window.x})
+    if (axis->output > 1 && axis->origin(axis->output - 1) >= axis->input) --axis->output;
   WINDROW_TRY(plan.output_shape().check(sizeof(T)));
-  for (const WindowAxis& axis : {window->y, window->x})
+  for (const WindowAxis& axis : {plan.window.y, plan.window.x})
     if (axis.output > 0 &&
         (axis.input == 0 || axis.before >= axis.taps || axis.origin(axis.output - 1) >= axis.input))
       return Status{Error::TooLarge, Subject::Padding}.given(max_of(axis.before, axis.after));
