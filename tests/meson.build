@@ -21,6 +21,7 @@ tests = [
   'exec/loader_test',
   'exec/static_model_test',
   'formats/dialects_test',
+  'formats/limits_test',
   'formats/read_file_test',
   'graph/differential_test',
   'graph/memory_plan_test',
