@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles each header alone, for the host and for Cortex-M4, with warnings as errors."""
+"""Compiles each public header alone, for the host and for Cortex-M4, with warnings as errors."""
 
 import os
 import re
@@ -21,6 +21,12 @@ def uses_xsimd(header: str) -> bool:
     text = (INCLUDE / header).read_text()
     below = re.findall(r"#\s*include <(windrow/.*?)>", text)
     return "include <xsimd/" in text or any(uses_xsimd(other) for other in below)
+
+
+def is_public(header: Path) -> bool:
+    """All but those whose every name is in `detail`. The public ones include those."""
+    opened = re.findall(r"^namespace (windrow\S*) \{", header.read_text(), re.MULTILINE)
+    return not opened or any("detail" not in name for name in opened)
 
 
 def commands(header: str, precompiled_xsimd: Path) -> list[list[str]]:
@@ -45,7 +51,8 @@ def fault(header: str, command: list[str]) -> str:
 
 
 def main() -> int:
-    headers = sys.argv[1:] or sorted(str(h.relative_to(INCLUDE)) for h in INCLUDE.rglob("*.hpp"))
+    public = filter(is_public, INCLUDE.rglob("*.hpp"))
+    headers = sys.argv[1:] or sorted(str(header.relative_to(INCLUDE)) for header in public)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         xsimd = Path(folder) / "xsimd.hpp"
         xsimd.write_text("#include <xsimd/xsimd.hpp>\n")

@@ -28,7 +28,7 @@ Failure Job::prepare(bool random) {
   WINDROW_TRY(about_model(options_, session.status()));
   session_ = std::move(*session);
   session_.set_scheduler(pool_);
-  WINDROW_TRY(about_model(options_, adapt_ports()));
+  WINDROW_TRY(about_model(options_, adapt_inputs()));
 
   const auto files = match_files();
   WINDROW_TRY(files);
@@ -45,7 +45,7 @@ Failure Job::prepare(bool random) {
                                 session_.set_input_shape(port, input.shape)));
     WINDROW_TRY(session_.set_input(port, input.bytes.data(), input.bytes.size()));
   }
-  return {};
+  return about_model(options_, adapt_outputs());
 }
 
 /// A refusal after a resize is more likely the input's fault than the model's, so it says both.
@@ -63,21 +63,28 @@ Failure Job::execute() {
   return about_model(options_, {failure.error(), resized + failure.message()});
 }
 
-Failure Job::adapt_ports() {
+Failure Job::adapt_inputs() {
   const Model model = session_.model();
-  const bool nchw = options_.layout == "nchw";
   for (Index port = 0; port < model.input_count(); ++port) {
     const TensorInfo info = model.input(port)->info;
     if (options_.float_io && info.quantization.is_quantized())
       WINDROW_TRY(session_.set_input_type(port, DataType::Float32));
-    if (nchw && info.shape.rank() == 4)
+    if (options_.layout == "nchw" && info.shape.rank() == 4)
       WINDROW_TRY(session_.set_input_layout(port, DataLayout::NCHW));
   }
-  for (Index port = 0; port < model.output_count(); ++port) {
-    const TensorInfo info = model.output(port)->info;
+  return {};
+}
+
+/// Comes after the inputs are bound, since they can decide an output's rank.
+Failure Job::adapt_outputs() {
+  if (!session_.plan()) return {};  // `execute` will say why.
+  const std::vector<PortDescription> outputs(session_.context().desc.outputs.begin(),
+                                             session_.context().desc.outputs.end());
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    const TensorInfo& info = outputs[port].info;
     if (options_.float_io && info.quantization.is_quantized())
       WINDROW_TRY(session_.set_output_type(port, DataType::Float32));
-    if (nchw && info.shape.rank() == 4)
+    if (options_.layout == "nchw" && info.shape.rank() == 4)
       WINDROW_TRY(session_.set_output_layout(port, DataLayout::NCHW));
   }
   return {};

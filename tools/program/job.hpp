@@ -27,7 +27,8 @@ class Job {
  private:
   using Files = std::vector<std::optional<std::string>>;
 
-  Failure adapt_ports();
+  Failure adapt_inputs();
+  Failure adapt_outputs();
   Result<Files, Failure> match_files() const;
   Failure refuse_inputs(const std::string& cause) const;
   Result<Array, Failure> read_input(const std::string& path, const TensorInfo& info) const;

@@ -10,7 +10,8 @@
 #include <windrow/core/operator_id.hpp>
 #include <windrow/core/standard.hpp>
 
-/// Returns from the enclosing function if the `Status` or `Result` is a refusal.
+/// Returns from the enclosing function if the `Status` or `Result` is a refusal. It takes a value
+/// or a variable, and not a reference into a temporary, as `Status{...}.given(1)` is.
 #define WINDROW_TRY(...)                                                \
   do {                                                                  \
     if (const auto& windrow_tried = (__VA_ARGS__); !windrow_tried.ok()) \

@@ -138,8 +138,10 @@ class ChainReader {
 
 }  // namespace detail
 
+/// \cond
 constexpr void Chain::write_to(detail::GraphWriter& writer) const noexcept {
   detail::ChainReader{writer, *this}.read();
 }
+/// \endcond
 
 }  // namespace windrow

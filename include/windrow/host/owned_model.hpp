@@ -75,6 +75,10 @@ class OwnedModel : public Model {
       detail::HeapBlock storage;
     };
     const auto kept = std::make_shared<Kept>(Kept{std::move(source), {}});
+    // Enough for most files with their weights repacked, so that they are planned just once.
+    if constexpr (detail::ByteRange<const Source>)
+      kept->storage = detail::HeapBlock{
+          detail::min_of(3 * std::size(kept->source) + (64 << 10), options.max_bytes)};
     const PlanOptions plan{.optimize = options.optimize, .repack_weights = options.repack_weights};
     for (;;) {
       const Result<Model> model = load_model(kept->source, kept->storage.memory(), operators, plan);
