@@ -124,6 +124,11 @@ class HalfRowReader {
 /// A row of at least one block.
 template <typename Op, typename Out, typename... Readers>
 WINDROW_INLINE void run_row(const Op& op, Index length, Out* out, Readers... in) noexcept {
+  // Where the compiler can see that there is no ragged end, stores in order are a little faster.
+  if (__builtin_constant_p(length) && length % Op::block == 0) {
+    for (Index i = 0; i < length; i += Op::block) op.run_block(in.block_at(i)..., out + i);
+    return;
+  }
   const Index last = length - Op::block;
   HeldBlock<Op, Out> tail;
   op.run_block(in.block_at(last)..., tail.results);
