@@ -86,7 +86,7 @@ class CommandLine {
                  "Fill the other inputs with seeded random values");
     sub.add_option("-o,--output-dir", options_.output_dir, "Write output_0.npy and so on here")
         ->type_name("DIR");
-    sub.add_option("--trace", options_.trace, "Write a trace that Perfetto opens")
+    sub.add_option("--trace", options_.trace, "Write a Chrome trace for Perfetto")
         ->type_name("FILE");
     sub.add_option("--minmax", options_.minmax, "Write each tensor's range, as JSON")
         ->type_name("FILE");

@@ -48,7 +48,7 @@ class TraceRecorder {
     }
   }
 
-  /// Chrome's trace event format, which Perfetto opens.
+  /// Chrome's trace event format, for Perfetto.
   [[nodiscard]] std::string json() const {
     std::string text = R"({"displayTimeUnit": "ns", "traceEvents": [)";
     for (const Span& span : spans_) {
