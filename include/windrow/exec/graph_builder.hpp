@@ -119,12 +119,7 @@ class GraphBuilder {
   template <TensorLike A>
   constexpr detail::BuiltLayer make_constant(const A& tensor, std::string_view name) noexcept {
     const BoundedLayout layout{tensor.layout()};
-    const auto element_at = [&](Index position) {
-      Index offset = 0;
-      for (Index axis = layout.rank(); axis-- > 0; position /= layout.extent(axis))
-        offset += position % layout.extent(axis) * layout.stride(axis);
-      return tensor.data()[offset];
-    };
+    const auto element_at = [&](Index i) { return tensor.data()[detail::offset_of(layout, i)]; };
     return {.origin = detail::Origin::Constant,
             .info = {data_type_of<ValueOf<A>>, layout.shape()},
             .signature = {.name = "CONSTANT"},

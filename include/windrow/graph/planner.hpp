@@ -159,9 +159,8 @@ class Planner {
   }
 
   static constexpr std::int32_t integer_at(const Value& value, Index position) noexcept {
-    const Byte* at = value.place.data + value.place.offset;
-    for (Index axis = value.rank(); axis-- > 0; position /= value.extent(axis))
-      at += position % value.extent(axis) * value.layout.stride(axis) * size_of(value.type);
+    const Byte* const at = value.place.data + value.place.offset +
+                           detail::offset_of(value.layout, position) * size_of(value.type);
     if (value.type == DataType::Int32) return detail::load<std::int32_t>(at);
     return static_cast<std::int32_t>(detail::clamp<std::int64_t>(detail::load<std::int64_t>(at),
                                                                  detail::lowest<std::int32_t>,

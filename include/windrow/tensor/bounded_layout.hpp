@@ -64,6 +64,14 @@ constexpr bool is_dense(const Layout auto& layout) noexcept {
 
 namespace detail {
 
+/// The offset, in elements, of the element at a row-major `position` below `layout.size()`.
+constexpr Index offset_of(const BoundedLayout& layout, Index position) noexcept {
+  Index offset = 0;
+  for (Index axis = layout.rank(); axis-- > 0; position /= layout.extent(axis))
+    offset += position % layout.extent(axis) * layout.stride(axis);
+  return offset;
+}
+
 /// `layout` seen with `shape`, to which it must broadcast. It refers to both.
 struct BroadcastLayout {
   const BoundedLayout& layout;
