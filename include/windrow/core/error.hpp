@@ -30,7 +30,6 @@ enum class Error : std::uint8_t {
   UnsupportedType,
   BadScale,
   NotQuantized,
-  NotConfigured,
   // Memory.
   TooSmall,
   Misaligned,
@@ -87,7 +86,6 @@ enum class Subject : std::uint8_t {
   Padding,
   Dilation,
   Filter,
-  DepthMultiplier,
   Alpha,
   Beta,
   WeightsFormat,
@@ -113,14 +111,12 @@ enum class Subject : std::uint8_t {
   Sparsity,
   Compression,
   Variable,
-  Nesting,
   Model,
   // The caller's memory.
   Storage,
   PlanStorage,
   Memory,
   Scratch,
-  Work,
 };
 
 }  // namespace windrow

@@ -32,7 +32,6 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::UnsupportedType: return "unsupported element type";
     case Error::BadScale: return "a quantisation scale must be finite and within [2^-80, 2^40]";
     case Error::NotQuantized: return "has no quantisation scale";
-    case Error::NotConfigured: return "used before it was configured";
     case Error::TooSmall: return "too few bytes";
     case Error::Misaligned: return "not aligned to its element; declare it with alignas(16)";
     case Error::Overlap: return "overlaps another buffer";
@@ -84,7 +83,6 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::Padding: return "padding";
     case Subject::Dilation: return "dilation";
     case Subject::Filter: return "filter";
-    case Subject::DepthMultiplier: return "depth multiplier";
     case Subject::Alpha: return "alpha";
     case Subject::Beta: return "beta";
     case Subject::WeightsFormat: return "weights format";
@@ -109,13 +107,11 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::Sparsity: return "sparse data";
     case Subject::Compression: return "compressed data";
     case Subject::Variable: return "variable state";
-    case Subject::Nesting: return "nesting";
     case Subject::Model: return "model index";
     case Subject::Storage: return "model storage";
     case Subject::PlanStorage: return "plan storage";
     case Subject::Memory: return "execution memory";
     case Subject::Scratch: return "scratch";
-    case Subject::Work: return "work";
   }
   return "";
 }
