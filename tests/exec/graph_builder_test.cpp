@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include <windrow/exec/graph_builder.hpp>
-#include <windrow/ops/fully_connected.hpp>
+#include <windrow/ops/activation/relu.hpp>
+#include <windrow/ops/filter/fully_connected.hpp>
 #include <windrow/ops/operator_set.hpp>
-#include <windrow/ops/relu.hpp>
 #include <windrow/tensor/tensor.hpp>
 #include <windrow/tensor/views.hpp>
 

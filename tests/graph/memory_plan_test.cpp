@@ -2,8 +2,8 @@
 
 #include <memory>
 #include <windrow/exec/graph_builder.hpp>
-#include <windrow/ops/concatenation.hpp>
-#include <windrow/ops/pad.hpp>
+#include <windrow/ops/shape/concatenation.hpp>
+#include <windrow/ops/shape/pad.hpp>
 #include <windrow/tensor/tensor.hpp>
 
 #include "support/model_runs.hpp"

@@ -4,7 +4,7 @@
 
 #include <cstring>
 #include <vector>
-#include <windrow/kernels/copy.hpp>
+#include <windrow/kernels/movement/copy.hpp>
 
 #include "support/guarded_buffer.hpp"
 #include "support/random_layout.hpp"

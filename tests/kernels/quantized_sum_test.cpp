@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 #include <vector>
-#include <windrow/kernels/elementwise.hpp>
-#include <windrow/kernels/quantized_sum.hpp>
+#include <windrow/kernels/elementwise/engine.hpp>
+#include <windrow/kernels/elementwise/quantized_sum.hpp>
 
 #include "support/random.hpp"
 #include "support/reference_sum.hpp"

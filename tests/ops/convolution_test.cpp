@@ -4,8 +4,8 @@
 #include <doctest/doctest.h>
 
 #include <windrow/exec/graph_builder.hpp>
-#include <windrow/ops/conv_2d.hpp>
-#include <windrow/ops/fully_connected.hpp>
+#include <windrow/ops/filter/conv_2d.hpp>
+#include <windrow/ops/filter/fully_connected.hpp>
 
 #include "support/convolution_oracle.hpp"
 #include "support/model_runs.hpp"

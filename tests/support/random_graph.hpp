@@ -8,12 +8,12 @@
 #include <cstdint>
 #include <vector>
 #include <windrow/exec/graph_builder.hpp>
-#include <windrow/ops/concatenation.hpp>
-#include <windrow/ops/extremes.hpp>
-#include <windrow/ops/mul.hpp>
-#include <windrow/ops/pad.hpp>
-#include <windrow/ops/sub.hpp>
-#include <windrow/ops/transpose.hpp>
+#include <windrow/ops/arithmetic/extremes.hpp>
+#include <windrow/ops/arithmetic/mul.hpp>
+#include <windrow/ops/arithmetic/sub.hpp>
+#include <windrow/ops/shape/concatenation.hpp>
+#include <windrow/ops/shape/pad.hpp>
+#include <windrow/ops/shape/transpose.hpp>
 #include <windrow/tensor/tensor.hpp>
 
 namespace windrow::test {

@@ -4,9 +4,9 @@
 
 #include <optional>
 #include <windrow/graph/graph_writer.hpp>
-#include <windrow/ops/add.hpp>
-#include <windrow/ops/reshape.hpp>
-#include <windrow/ops/strided_slice.hpp>
+#include <windrow/ops/arithmetic/add.hpp>
+#include <windrow/ops/shape/reshape.hpp>
+#include <windrow/ops/shape/strided_slice.hpp>
 #include <windrow/tensor/accessor.hpp>
 
 namespace windrow {

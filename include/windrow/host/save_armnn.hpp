@@ -6,8 +6,8 @@
 #include <windrow/exec/model.hpp>
 #include <windrow/host/armnn_writer.hpp>
 #include <windrow/host/file.hpp>
-#include <windrow/ops/add.hpp>
-#include <windrow/ops/strided_slice.hpp>
+#include <windrow/ops/arithmetic/add.hpp>
+#include <windrow/ops/shape/strided_slice.hpp>
 
 namespace windrow {
 namespace detail {

@@ -9,11 +9,11 @@
 /// | Quantised: both `uint8_t`, `int8_t` or `int16_t` | The same |
 #pragma once
 
-#include <windrow/kernels/binary_operands.hpp>
-#include <windrow/kernels/elementwise.hpp>
+#include <windrow/kernels/elementwise/binary_operands.hpp>
+#include <windrow/kernels/elementwise/engine.hpp>
+#include <windrow/kernels/elementwise/quantized_sum.hpp>
+#include <windrow/kernels/elementwise/sum.hpp>
 #include <windrow/kernels/kernel.hpp>
-#include <windrow/kernels/quantized_sum.hpp>
-#include <windrow/kernels/sum.hpp>
 
 namespace windrow {
 

@@ -2,7 +2,7 @@
 /// From quantised integers to the nearest floats, and from half precision to the same numbers.
 #pragma once
 
-#include <windrow/kernels/apply.hpp>
+#include <windrow/kernels/elementwise/apply.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

@@ -2,7 +2,7 @@
 /// Element-wise IEEE quotients of floats, with NumPy's broadcasting.
 #pragma once
 
-#include <windrow/kernels/combination.hpp>
+#include <windrow/kernels/elementwise/combination.hpp>
 #include <windrow/simd/division.hpp>
 
 namespace windrow::detail {

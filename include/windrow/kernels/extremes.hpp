@@ -3,7 +3,7 @@
 /// int8 tensors must share one quantisation. As in TensorFlow Lite, a NaN on either side gives `b`.
 #pragma once
 
-#include <windrow/kernels/apply.hpp>
+#include <windrow/kernels/elementwise/apply.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include <windrow/core/standard.hpp>
+#include <windrow/kernels/convolution/requantization.hpp>
 #include <windrow/kernels/dense_operands.hpp>
-#include <windrow/kernels/requantization.hpp>
 
 namespace windrow {
 

@@ -2,7 +2,7 @@
 /// MobileNetV3's activation, for float and int8. int8 equals TensorFlow Lite's bit for bit.
 #pragma once
 
-#include <windrow/kernels/curve.hpp>
+#include <windrow/kernels/elementwise/curve.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

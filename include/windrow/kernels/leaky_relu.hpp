@@ -2,7 +2,7 @@
 /// The rectifier that scales negative values, for float and int8.
 #pragma once
 
-#include <windrow/kernels/curve.hpp>
+#include <windrow/kernels/elementwise/curve.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

@@ -2,8 +2,8 @@
 /// Element-wise products, with NumPy's broadcasting. int8 equals TensorFlow Lite's bit for bit.
 #pragma once
 
-#include <windrow/kernels/combination.hpp>
-#include <windrow/kernels/scale_ratios.hpp>
+#include <windrow/kernels/elementwise/combination.hpp>
+#include <windrow/kernels/elementwise/scale_ratios.hpp>
 #include <windrow/simd/conversions.hpp>
 
 namespace windrow::detail {

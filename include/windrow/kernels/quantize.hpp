@@ -3,9 +3,9 @@
 /// results: halves go away from zero, and both ends saturate.
 #pragma once
 
-#include <windrow/kernels/apply.hpp>
-#include <windrow/kernels/lookup.hpp>
-#include <windrow/kernels/scale_ratios.hpp>
+#include <windrow/kernels/elementwise/apply.hpp>
+#include <windrow/kernels/elementwise/lookup.hpp>
+#include <windrow/kernels/elementwise/scale_ratios.hpp>
 #include <windrow/simd/conversions.hpp>
 #include <windrow/simd/division.hpp>
 

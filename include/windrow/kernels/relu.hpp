@@ -2,7 +2,7 @@
 /// The rectifiers, which clamp float or int8. NaN passes through.
 #pragma once
 
-#include <windrow/kernels/curve.hpp>
+#include <windrow/kernels/elementwise/curve.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

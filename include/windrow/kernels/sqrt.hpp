@@ -2,7 +2,7 @@
 /// Correctly rounded square roots of floats.
 #pragma once
 
-#include <windrow/kernels/curve.hpp>
+#include <windrow/kernels/elementwise/curve.hpp>
 #include <windrow/simd/vector.hpp>
 
 namespace windrow::detail {

@@ -2,8 +2,8 @@
 /// Element-wise differences, with the broadcasting and the quantised arithmetic of `add`.
 #pragma once
 
-#include <windrow/kernels/combination.hpp>
-#include <windrow/kernels/quantized_sum.hpp>
+#include <windrow/kernels/elementwise/combination.hpp>
+#include <windrow/kernels/elementwise/quantized_sum.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

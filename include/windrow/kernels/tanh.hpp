@@ -3,7 +3,7 @@
 #pragma once
 
 #include <windrow/core/exponential.hpp>
-#include <windrow/kernels/curve.hpp>
+#include <windrow/kernels/elementwise/curve.hpp>
 #include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
 

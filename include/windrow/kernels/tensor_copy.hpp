@@ -3,8 +3,8 @@
 /// a transpose or a broadcast becomes dense memory.
 #pragma once
 
-#include <windrow/kernels/copy.hpp>
 #include <windrow/kernels/kernel.hpp>
+#include <windrow/kernels/movement/copy.hpp>
 #include <windrow/kernels/overlap.hpp>
 
 namespace windrow::detail {

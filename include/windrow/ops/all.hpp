@@ -2,36 +2,36 @@
 /// Every operator that windrow has.
 #pragma once
 
-#include <windrow/ops/add.hpp>
-#include <windrow/ops/concatenation.hpp>
-#include <windrow/ops/conv_2d.hpp>
-#include <windrow/ops/depthwise_conv_2d.hpp>
-#include <windrow/ops/dequantize.hpp>
-#include <windrow/ops/div.hpp>
-#include <windrow/ops/expand_dims.hpp>
-#include <windrow/ops/extremes.hpp>
-#include <windrow/ops/fully_connected.hpp>
-#include <windrow/ops/hard_swish.hpp>
-#include <windrow/ops/leaky_relu.hpp>
-#include <windrow/ops/logistic.hpp>
-#include <windrow/ops/mean.hpp>
-#include <windrow/ops/mul.hpp>
+#include <windrow/ops/activation/hard_swish.hpp>
+#include <windrow/ops/activation/leaky_relu.hpp>
+#include <windrow/ops/activation/logistic.hpp>
+#include <windrow/ops/activation/relu.hpp>
+#include <windrow/ops/activation/softmax.hpp>
+#include <windrow/ops/activation/tanh.hpp>
+#include <windrow/ops/arithmetic/add.hpp>
+#include <windrow/ops/arithmetic/div.hpp>
+#include <windrow/ops/arithmetic/extremes.hpp>
+#include <windrow/ops/arithmetic/mul.hpp>
+#include <windrow/ops/arithmetic/sqrt.hpp>
+#include <windrow/ops/arithmetic/sub.hpp>
+#include <windrow/ops/filter/conv_2d.hpp>
+#include <windrow/ops/filter/depthwise_conv_2d.hpp>
+#include <windrow/ops/filter/fully_connected.hpp>
 #include <windrow/ops/operator_set.hpp>
-#include <windrow/ops/pack.hpp>
-#include <windrow/ops/pad.hpp>
-#include <windrow/ops/pool_2d.hpp>
-#include <windrow/ops/quantize.hpp>
-#include <windrow/ops/relu.hpp>
-#include <windrow/ops/reshape.hpp>
-#include <windrow/ops/shape.hpp>
-#include <windrow/ops/slice.hpp>
-#include <windrow/ops/softmax.hpp>
-#include <windrow/ops/sqrt.hpp>
-#include <windrow/ops/squeeze.hpp>
-#include <windrow/ops/strided_slice.hpp>
-#include <windrow/ops/sub.hpp>
-#include <windrow/ops/tanh.hpp>
-#include <windrow/ops/transpose.hpp>
+#include <windrow/ops/pool/pool_2d.hpp>
+#include <windrow/ops/quantize/dequantize.hpp>
+#include <windrow/ops/quantize/quantize.hpp>
+#include <windrow/ops/reduce/mean.hpp>
+#include <windrow/ops/shape/concatenation.hpp>
+#include <windrow/ops/shape/expand_dims.hpp>
+#include <windrow/ops/shape/pack.hpp>
+#include <windrow/ops/shape/pad.hpp>
+#include <windrow/ops/shape/reshape.hpp>
+#include <windrow/ops/shape/shape.hpp>
+#include <windrow/ops/shape/slice.hpp>
+#include <windrow/ops/shape/squeeze.hpp>
+#include <windrow/ops/shape/strided_slice.hpp>
+#include <windrow/ops/shape/transpose.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {

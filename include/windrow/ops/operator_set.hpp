@@ -2,7 +2,7 @@
 /// Turns operators into the set that a loader takes. A program links what its set names.
 #pragma once
 
-#include <windrow/kernels/copy.hpp>
+#include <windrow/kernels/movement/copy.hpp>
 #include <windrow/ops/definition.hpp>
 
 namespace windrow::detail {

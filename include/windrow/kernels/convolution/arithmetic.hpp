@@ -3,7 +3,7 @@
 /// result. This is all that differs between float and int8, apart from `Dot`.
 #pragma once
 
-#include <windrow/kernels/requantization.hpp>
+#include <windrow/kernels/convolution/requantization.hpp>
 #include <windrow/simd/dot.hpp>
 #include <windrow/simd/rescale.hpp>
 

@@ -9,7 +9,7 @@
 /// | `finish(sums, output, step)` | Writes the results of pixels that lie `step` apart |
 #pragma once
 
-#include <windrow/kernels/requantization.hpp>
+#include <windrow/kernels/convolution/requantization.hpp>
 #include <windrow/simd/lane_products.hpp>
 
 namespace windrow::detail {

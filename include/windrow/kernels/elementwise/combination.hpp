@@ -1,0 +1,62 @@
+/// \file
+/// Makes an operator for the element-wise engine from one expression over two plain numbers.
+#pragma once
+
+#include <windrow/kernels/elementwise/apply.hpp>
+
+namespace windrow {
+
+/// What the quantised tensors of a binary kernel stand for.
+struct BinaryQuantization {
+  Quantization a{};
+  Quantization b{};
+  Quantization out{};
+};
+
+namespace detail {
+
+template <typename T>
+constexpr Status check_quantizations(const BinaryQuantization& quantization) noexcept {
+  WINDROW_TRY(check_quantization<T>(quantization.a, Subject::Input));
+  Status second = check_quantization<T>(quantization.b, Subject::Input);
+  if (!second) return second.in_slot(1);
+  return check_quantization<T>(quantization.out, Subject::Output);
+}
+
+inline namespace WINDROW_ISA {
+
+/// `Expression::of(a, b)`, which takes numbers and vectors alike, then a fused activation.
+/// `T` is `float` or `int32_t`, which wraps.
+template <typename T, typename Expression>
+struct Combination {
+  using Lhs = T;
+  using Rhs = T;
+  using Out = T;
+
+  Bounds<T> bounds;
+  std::int32_t clamps;
+
+  static constexpr Combination make(Activation activation) noexcept {
+    return {bounds_of<T>(activation), activation != Activation::None};
+  }
+
+  constexpr T operator()(T a, T b) const noexcept {
+    using Modular = std::conditional_t<std::is_integral_v<T>, std::uint32_t, T>;
+    const auto result =
+        static_cast<T>(Expression::of(static_cast<Modular>(a), static_cast<Modular>(b)));
+    return clamps ? clamp(result, bounds.low, bounds.high) : result;
+  }
+
+  /// Models use int32 for arithmetic on shapes, which does not repay the code of a vector loop.
+  static constexpr Index block = std::is_floating_point_v<T> ? lanes<float> : 0;
+  static constexpr Index unroll = 4;
+
+  WINDROW_INLINE void run_block(const T* a, const T* b, T* out) const noexcept {
+    const Vector<T> result = Expression::of(load_vector(a), load_vector(b));
+    store_vector(out, clamps ? lane_clamp(result, splat(bounds.low), splat(bounds.high)) : result);
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+}  // namespace windrow

@@ -1,0 +1,39 @@
+/// \file
+/// LEAKY_RELU, in float or int8.
+#pragma once
+
+#include <windrow/kernels/leaky_relu.hpp>
+#include <windrow/ops/support/curve.hpp>
+
+namespace windrow {
+
+/// The options of LEAKY_RELU.
+struct LeakyReluDescriptor {
+  float alpha = 0;  ///< The factor for negative values.
+};
+
+namespace ops {
+inline namespace WINDROW_ISA {
+
+/// LEAKY_RELU, and Arm NN's LeakyReLu.
+struct LeakyRelu {
+  using Descriptor = LeakyReluDescriptor;
+  static constexpr Signature signature{
+      .name = "LEAKY_RELU", .builtin = Builtin::LeakyRelu, .layers = {ArmnnLayer::LeakyReLu}};
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    return node.store(Descriptor{node.is_armnn()
+                                     ? detail::read_parameter(node, detail::ArmnnParameter::A)
+                                     : node.options(75).get<float>(0)});
+  }
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    const float alpha = planner.descriptor<Descriptor>().alpha;
+    return detail::plan_curve<set>(planner, detail::LeakyRectifier{alpha});
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace ops
+}  // namespace windrow

@@ -1,0 +1,59 @@
+/// \file
+/// MAXIMUM and MINIMUM of two tensors that broadcast.
+#pragma once
+
+#include <windrow/kernels/extremes.hpp>
+#include <windrow/ops/support/elementwise.hpp>
+#include <windrow/ops/support/rescaling.hpp>
+
+namespace windrow {
+
+namespace detail {
+inline namespace WINDROW_ISA {
+
+template <TypeSet set, Extreme which>
+constexpr Status plan_choice(Planner& planner) noexcept {
+  if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
+  const TensorInfo first = planner.input(0).info();
+  if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)
+    return second.in_slot(1);
+  WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), first));
+  return with_type<set, float, std::int8_t>(
+      first.type, [&]<typename T>(T) { return plan_elementwise(planner, Choice<T, which>{}); });
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+
+namespace ops {
+inline namespace WINDROW_ISA {
+
+/// MAXIMUM, and Arm NN's Maximum.
+struct Maximum {
+  static constexpr Signature signature{.name = "MAXIMUM",
+                                       .builtin = Builtin::Maximum,
+                                       .layers = {ArmnnLayer::Maximum},
+                                       .min_inputs = 2};
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    return detail::plan_choice<set, detail::Extreme::Largest>(planner);
+  }
+};
+
+/// MINIMUM, and Arm NN's Minimum.
+struct Minimum {
+  static constexpr Signature signature{.name = "MINIMUM",
+                                       .builtin = Builtin::Minimum,
+                                       .layers = {ArmnnLayer::Minimum},
+                                       .min_inputs = 2};
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    return detail::plan_choice<set, detail::Extreme::Smallest>(planner);
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace ops
+}  // namespace windrow

@@ -1,0 +1,56 @@
+/// \file
+/// CONV_2D, in float and int8. NCHW tensors are transposed on the way in and out.
+#pragma once
+
+#include <windrow/ops/filter/convolution_step.hpp>
+
+namespace windrow::ops {
+inline namespace WINDROW_ISA {
+
+/// CONV_2D, and Arm NN's Convolution2d.
+struct Conv2d {
+  /// A `Conv2dDescriptor`, and what only a file can add to it.
+  struct Descriptor {
+    constexpr Descriptor(const Conv2dDescriptor& given = {}) noexcept  // NOLINT(*-explicit-*)
+        : window{given.padding, given.stride, given.dilation, given.activation} {}
+
+    /// \cond
+    detail::FilterWindow window;
+    /// \endcond
+  };
+  static constexpr Signature signature{.name = "CONV_2D",
+                                       .builtin = Builtin::Conv2D,
+                                       .layers = {ArmnnLayer::Convolution2d},
+                                       .min_inputs = 2,
+                                       .max_inputs = 3,
+                                       .weights_slot = 1};
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    const auto window = detail::read_filter_window(node, 1, 3);
+    return window ? node.store(*window) : window.status();
+  }
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    using namespace detail;
+    const auto options = planner.descriptor<FilterWindow>();
+    const auto channels_last = [&](const Value& value) {
+      return options.channels_first != 0 && value.rank() == 4 ? value.transposed(nchw_to_nhwc)
+                                                              : value;
+    };
+    const Value input = channels_last(planner.input(0));
+    const Value weights = channels_last(planner.input(1));
+    const auto layer = conv_2d_layer(input.shape(), weights.shape(),
+                                     {options.padding, options.stride, options.dilation});
+    WINDROW_TRY(layer);
+    return plan_convolution<set>(
+        planner, {*layer, input, weights, 0, options.activation, options.bias, false},
+        [&](const Value& result) {
+          return planner.set_output(options.channels_first != 0 ? result.transposed(nhwc_to_nchw)
+                                                                : result);
+        });
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::ops

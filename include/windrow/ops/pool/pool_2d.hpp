@@ -1,0 +1,121 @@
+/// \file
+/// MAX_POOL_2D and AVERAGE_POOL_2D, in float and int8. NCHW tensors are transposed on the way in
+/// and out.
+#pragma once
+
+#include <windrow/kernels/pool_2d.hpp>
+#include <windrow/ops/definition.hpp>
+#include <windrow/ops/support/rescaling.hpp>
+
+namespace windrow::detail {
+
+/// A `Pool2dDescriptor`, and what only a file can add to it.
+struct PoolOptions {
+  constexpr PoolOptions(const Pool2dDescriptor& given = {},  // NOLINT(*-explicit-*)
+                        bool nchw = false) noexcept
+      : pool{given}, channels_first{nchw ? 1 : 0} {}
+
+  Pool2dDescriptor pool;
+  std::int32_t channels_first;
+};
+
+/// Reads a one-byte enum that has two values.
+constexpr Result<bool> read_choice(fb::Table options, int slot, Subject subject) noexcept {
+  const auto code = options.get<std::int8_t>(slot);
+  if (code != 0 && code != 1) return Status{Error::Unsupported, subject}.given(code);
+  return code == 1;
+}
+
+constexpr Status parse_tflite_pool(NodeReader& node) noexcept {
+  const fb::Table options = node.options(5);
+  const auto number = [&](int slot) { return options.get<std::int32_t>(slot); };
+  const Result<bool> valid = read_choice(options, 0, Subject::Padding);
+  WINDROW_TRY(valid);
+  const Result<Activation> activation = node.activation(options, 5);
+  WINDROW_TRY(activation);
+  return node.store(PoolOptions{{.size = {number(4), number(3)},
+                                 .padding = *valid ? Padding::valid() : Padding::same(),
+                                 .stride = {number(2), number(1)},
+                                 .activation = *activation}});
+}
+
+constexpr Status parse_armnn_pool(NodeReader& node) noexcept {
+  const fb::Table options = node.options();
+  const auto number = [&](int slot) { return options.get<std::int32_t>(slot); };
+  const Result<bool> ceiling = read_choice(options, 9, Subject::Options);
+  WINDROW_TRY(ceiling);
+  const Result<bool> excludes = read_choice(options, 10, Subject::Padding);
+  WINDROW_TRY(excludes);
+  const Result<bool> nchw = read_choice(options, 11, Subject::DataLayout);
+  WINDROW_TRY(nchw);
+
+  Pool2dDescriptor pool{
+      .size = {number(6), number(5)},
+      .padding = {.top = number(3), .bottom = number(4), .left = number(1), .right = number(2)},
+      .stride = {number(8), number(7)},
+      .rounding =
+          *ceiling ? Pool2dDescriptor::Rounding::Ceiling : Pool2dDescriptor::Rounding::Floor,
+      .border = *excludes ? Pool2dDescriptor::Border::Skipped : Pool2dDescriptor::Border::Counted};
+  // Two strides of 0 ask for the first window alone.
+  constexpr std::int32_t beyond_any_image = 1 << 27;
+  if (pool.stride.height == 0 && pool.stride.width == 0)
+    pool.stride = {beyond_any_image, beyond_any_image};
+  return node.store(PoolOptions{pool, *nchw});
+}
+
+inline namespace WINDROW_ISA {
+
+/// All of a pooling operator but its signature.
+template <Pooling pooling>
+struct PoolOperator {
+  using Descriptor = PoolOptions;
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    return node.is_armnn() ? parse_armnn_pool(node) : parse_tflite_pool(node);
+  }
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    if (rescales(planner)) return plan_in_floats(planner, prepare<set>);
+    const auto options = planner.descriptor<PoolOptions>();
+    const Value& given = planner.input(0);
+    const bool transposes = options.channels_first != 0 && given.rank() == 4;
+    return with_type<set, float, std::int8_t>(given.type, [&]<typename T>(T) {
+      WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), given.info()));
+      const Value input = planner.dense(transposes ? given.transposed(nchw_to_nhwc) : given);
+      const auto plan = plan_pool<T>(input.shape(), options.pool, input.quantization);
+      WINDROW_TRY(plan);
+      const Value output = planner.allocate(plan->output_shape());
+      planner.emit(run<T>, *plan, {&input}, output, {plan->rows(), plan->cost_per_row()});
+      return planner.set_output(transposes ? output.transposed(nhwc_to_nchw) : output);
+    });
+  }
+
+ private:
+  template <typename T>
+  static void run(const Call& call) noexcept {
+    run_pool<pooling>(call.parameters<PoolPlan<T>>(), call.in<T>(0), call.out<T>(), call.range());
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+
+namespace windrow::ops {
+inline namespace WINDROW_ISA {
+
+/// MAX_POOL_2D, and Arm NN's Pooling2d of type Max. Takes a `Pool2dDescriptor`.
+struct MaxPool2d : detail::PoolOperator<detail::Pooling::Max> {
+  static constexpr Signature signature{
+      .name = "MAX_POOL_2D", .builtin = Builtin::MaxPool2D, .layers = {ArmnnLayer::MaxPooling2d}};
+};
+
+/// AVERAGE_POOL_2D, and Arm NN's Pooling2d of type Average. Takes a `Pool2dDescriptor`.
+struct AveragePool2d : detail::PoolOperator<detail::Pooling::Average> {
+  static constexpr Signature signature{.name = "AVERAGE_POOL_2D",
+                                       .builtin = Builtin::AveragePool2D,
+                                       .layers = {ArmnnLayer::AveragePooling2d}};
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::ops

@@ -1,0 +1,106 @@
+/// \file
+/// CONCATENATION: tensors joined along an axis, each by one strided copy.
+#pragma once
+
+#include <windrow/ops/definition.hpp>
+#include <windrow/ops/support/rescaling.hpp>
+
+namespace windrow {
+
+/// Where tensors are joined.
+struct ConcatenationDescriptor {
+  std::int32_t axis = 0;  ///< Of the result. Negative counts from the end.
+};
+
+namespace detail {
+
+/// Joins `part(0)`, `part(1)`..., one for each input, along `given_axis`. Small constants, such as
+/// the pieces of a shape, are joined at once.
+constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part) noexcept {
+  TensorInfo info = planner.declared_output();
+  Index axis = 0;
+  const bool converts = rescales(planner);
+  bool known = !converts;
+  for (Index slot = 0; slot < planner.input_count(); ++slot) {
+    if (!planner.input(slot).present()) return Status{Error::Missing, Subject::Input}.in_slot(slot);
+    const Result<Value> input = part(slot);
+    WINDROW_TRY(input);
+    if (slot == 0) {
+      const Result<Index> resolved = resolve_axis(given_axis, input->rank());
+      WINDROW_TRY(resolved);
+      axis = *resolved;
+      info.shape = input->shape();
+      info.shape[axis] = 0;
+    }
+    Shape wanted = info.shape;
+    if (input->rank() == wanted.rank()) wanted[axis] = input->extent(axis);
+    WINDROW_TRY(Status{expect_shape(Subject::Input, input->shape(), wanted).in_slot(slot)});
+    if (!converts)
+      WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
+    info.shape[axis] = min_of(info.shape[axis] + wanted[axis], max_bytes + 1);
+    known = known && input->place.known;
+  }
+
+  PlanWriter& writer = PlannerAccess::writer(planner);
+  const Value result =
+      known && PlanWriter::is_small(info) ? writer.add_known(info) : planner.allocate(info);
+  WINDROW_TRY(writer.status());
+  for (Index slot = 0, start = 0; slot < planner.input_count() && result.size() > 0; ++slot) {
+    Value input = *part(slot);
+    WINDROW_TRY(convert(writer, input, info));
+    BoundedLayout block = result.layout;
+    block.set_extent(axis, input.extent(axis));
+    if (input.size() > 0) planner.copy(input, result.viewed(block, start * block.stride(axis)));
+    start += input.extent(axis);
+  }
+  return planner.set_output(result);
+}
+
+}  // namespace detail
+
+namespace ops {
+
+/// CONCATENATION, and Arm NN's Concat and Merger.
+struct Concatenation {
+  using Descriptor = ConcatenationDescriptor;
+  static constexpr Signature signature{.name = "CONCATENATION",
+                                       .builtin = Builtin::Concatenation,
+                                       .layers = {ArmnnLayer::Concat, ArmnnLayer::Merger},
+                                       .max_inputs = max_operands};
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    const fb::Table options = node.options(10);
+    if (node.is_armnn()) return parse_origins(node, options.vector<fb::Table>(3));
+    if (const auto activation = options.get<std::int8_t>(1); activation != 0)
+      return Status{Error::Unsupported, Subject::Activation}.given(activation);
+    return node.store(Descriptor{options.get<std::int32_t>(0)});
+  }
+
+  static constexpr Status prepare(Planner& planner) noexcept {
+    return detail::plan_join(planner, planner.descriptor<Descriptor>().axis,
+                             [&](Index slot) { return Result<Value>{planner.input(slot)}; });
+  }
+
+ private:
+  /// Arm NN goes by where each input starts, and not by the axis that it also stores. Inputs that
+  /// follow each other along one axis are supported.
+  static constexpr Status parse_origins(NodeReader& node,
+                                        const fb::Vector<fb::Table>& origins) noexcept {
+    WINDROW_TRY(node.expect_inputs(origins.size()));
+    std::int32_t axis = detail::none;
+    std::int32_t previous = 0;
+    for (Index input = 0; input < origins.size(); ++input) {
+      const IndexList origin = NodeReader::integers(origins[input], 0);
+      for (std::int32_t at = 0; at < origin.size() && at < max_rank; ++at) {
+        if (origin[at] != 0 && axis == detail::none && input > 0) axis = at;
+        if (at == axis ? origin[at] < std::exchange(previous, origin[at]) : origin[at] != 0)
+          return Status{Error::Unsupported, Subject::Begin}.in_slot(input);
+      }
+    }
+    return node.store(
+        Descriptor{axis != detail::none ? axis : node.options().get<std::int32_t>(0)});
+  }
+};
+
+}  // namespace ops
+}  // namespace windrow

@@ -1,0 +1,30 @@
+/// \file
+/// PACK: equally shaped tensors stacked along a new axis.
+#pragma once
+
+#include <windrow/ops/shape/concatenation.hpp>
+#include <windrow/ops/shape/expand_dims.hpp>
+
+namespace windrow::ops {
+
+/// PACK, and Arm NN's Stack.
+struct Pack {
+  using Descriptor = ConcatenationDescriptor;
+  static constexpr Signature signature{.name = "PACK",
+                                       .builtin = Builtin::Pack,
+                                       .layers = {ArmnnLayer::Stack},
+                                       .max_inputs = max_operands};
+
+  static constexpr Status parse(NodeReader& node) noexcept {
+    return node.store(Descriptor{node.options(59).get<std::int32_t>(node.is_armnn() ? 0 : 1)});
+  }
+
+  static constexpr Status prepare(Planner& planner) noexcept {
+    const Index axis = planner.descriptor<Descriptor>().axis;
+    return detail::plan_join(planner, axis, [&](Index slot) {
+      return detail::with_new_axis(planner.input(slot), axis);
+    });
+  }
+};
+
+}  // namespace windrow::ops
