@@ -54,6 +54,13 @@ def header_faults() -> Iterator[str]:
             yield f"{name} has {found[0]}, which belongs in simd/"
 
 
+def lost_headers() -> Iterator[str]:
+    for released in sorted((ROOT / "tests" / "api").glob("headers_*.txt")):
+        for path in released.read_text().split():
+            if not (HEADERS.parent / path).is_file():
+                yield f"{path} is in {released.name}, so it must stay"
+
+
 def unindented(text: str) -> str:
     return "".join(f"\n{line.strip()}" for line in text.splitlines()) + "\n"
 
@@ -85,5 +92,5 @@ def unbuilt_files() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [*header_faults(), *page_faults(), *unbuilt_files()]
+    faults = [*header_faults(), *lost_headers(), *page_faults(), *unbuilt_files()]
     sys.exit("\n".join(faults) or None)

@@ -2,36 +2,14 @@
 /// Every operator that windrow has.
 #pragma once
 
-#include <windrow/ops/activation/hard_swish.hpp>
-#include <windrow/ops/activation/leaky_relu.hpp>
-#include <windrow/ops/activation/logistic.hpp>
-#include <windrow/ops/activation/relu.hpp>
-#include <windrow/ops/activation/softmax.hpp>
-#include <windrow/ops/activation/tanh.hpp>
-#include <windrow/ops/arithmetic/add.hpp>
-#include <windrow/ops/arithmetic/div.hpp>
-#include <windrow/ops/arithmetic/extremes.hpp>
-#include <windrow/ops/arithmetic/mul.hpp>
-#include <windrow/ops/arithmetic/sqrt.hpp>
-#include <windrow/ops/arithmetic/sub.hpp>
-#include <windrow/ops/filter/conv_2d.hpp>
-#include <windrow/ops/filter/depthwise_conv_2d.hpp>
-#include <windrow/ops/filter/fully_connected.hpp>
+#include <windrow/ops/activation/all.hpp>
+#include <windrow/ops/arithmetic/all.hpp>
+#include <windrow/ops/filter/all.hpp>
 #include <windrow/ops/operator_set.hpp>
-#include <windrow/ops/pool/pool_2d.hpp>
-#include <windrow/ops/quantize/dequantize.hpp>
-#include <windrow/ops/quantize/quantize.hpp>
-#include <windrow/ops/reduce/mean.hpp>
-#include <windrow/ops/shape/concatenation.hpp>
-#include <windrow/ops/shape/expand_dims.hpp>
-#include <windrow/ops/shape/pack.hpp>
-#include <windrow/ops/shape/pad.hpp>
-#include <windrow/ops/shape/reshape.hpp>
-#include <windrow/ops/shape/shape.hpp>
-#include <windrow/ops/shape/slice.hpp>
-#include <windrow/ops/shape/squeeze.hpp>
-#include <windrow/ops/shape/strided_slice.hpp>
-#include <windrow/ops/shape/transpose.hpp>
+#include <windrow/ops/pool/all.hpp>
+#include <windrow/ops/quantize/all.hpp>
+#include <windrow/ops/reduce/all.hpp>
+#include <windrow/ops/shape/all.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/apply.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/apply.hpp>

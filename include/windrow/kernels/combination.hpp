@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/combination.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/combination.hpp>

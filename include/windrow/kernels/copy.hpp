@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/movement/copy.hpp`.
+#pragma once
+
+#include <windrow/kernels/movement/copy.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/curve.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/curve.hpp>

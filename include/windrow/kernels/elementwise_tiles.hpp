@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/tiles.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/tiles.hpp>

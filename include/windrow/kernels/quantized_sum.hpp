@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/quantized_sum.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/quantized_sum.hpp>

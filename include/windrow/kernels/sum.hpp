@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/elementwise/sum.hpp`.
+#pragma once
+
+#include <windrow/kernels/elementwise/sum.hpp>

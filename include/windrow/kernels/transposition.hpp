@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `kernels/movement/transposition.hpp`.
+#pragma once
+
+#include <windrow/kernels/movement/transposition.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/support/combination.hpp`.
+#pragma once
+
+#include <windrow/ops/support/combination.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/filter/conv_2d.hpp`.
+#pragma once
+
+#include <windrow/ops/filter/conv_2d.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/filter/convolution_step.hpp`.
+#pragma once
+
+#include <windrow/ops/filter/convolution_step.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/support/curve.hpp`.
+#pragma once
+
+#include <windrow/ops/support/curve.hpp>

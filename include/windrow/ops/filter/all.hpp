@@ -1,0 +1,7 @@
+/// \file
+/// The operators with weights.
+#pragma once
+
+#include <windrow/ops/filter/conv_2d.hpp>
+#include <windrow/ops/filter/depthwise_conv_2d.hpp>
+#include <windrow/ops/filter/fully_connected.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/activation/hard_swish.hpp`.
+#pragma once
+
+#include <windrow/ops/activation/hard_swish.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/arithmetic/mul.hpp`.
+#pragma once
+
+#include <windrow/ops/arithmetic/mul.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/shape/pack.hpp`.
+#pragma once
+
+#include <windrow/ops/shape/pack.hpp>

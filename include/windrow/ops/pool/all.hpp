@@ -1,0 +1,5 @@
+/// \file
+/// The pools.
+#pragma once
+
+#include <windrow/ops/pool/pool_2d.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// The reductions.
+#pragma once
+
+#include <windrow/ops/reduce/mean.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/activation/softmax.hpp`.
+#pragma once
+
+#include <windrow/ops/activation/softmax.hpp>

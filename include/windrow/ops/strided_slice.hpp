@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/shape/strided_slice.hpp`.
+#pragma once
+
+#include <windrow/ops/shape/strided_slice.hpp>

@@ -1,0 +1,5 @@
+/// \file
+/// A released path to `ops/activation/tanh.hpp`.
+#pragma once
+
+#include <windrow/ops/activation/tanh.hpp>
