@@ -1,35 +1,22 @@
 /// \file
-/// The two halves of quantising: rounding floats to integers, and packing those into a narrow type.
+/// The two halves of quantising. `lane_nearest` is `nearest`, lane by lane, and `store_packed`
+/// packs its results into a narrow type.
 #pragma once
 
 #include <windrow/simd/vector.hpp>
 
+#if defined(WINDROW_SIMD_X86)
+#include <windrow/simd/x86/conversions.hpp>
+#elif defined(WINDROW_SIMD_NEON)
+#include <windrow/simd/neon/conversions.hpp>
+#elif defined(WINDROW_SIMD_HELIUM)
+#include <windrow/simd/helium/conversions.hpp>
+#else
+#include <windrow/simd/scalar/conversions.hpp>
+#endif
+
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
-
-/// `nearest`, lane by lane.
-WINDROW_INLINE Ints lane_nearest(Floats value) noexcept {
-#if defined(WINDROW_SIMD_NEON) || defined(WINDROW_SIMD_HELIUM)
-  return lane_clamp(Ints{vcvtaq_s32_f32(value.data)}, splat<std::int32_t>(-(1 << 30)),
-                    splat<std::int32_t>(1 << 30));
-#elif defined(WINDROW_SIMD_X86)
-  // The size is held, and NaN found, on the bits: the float units are busy enough.
-  const auto pattern = [](float number) { return lane_bit_cast<std::int32_t>(splat(number)); };
-  const Ints bits = lane_bit_cast<std::int32_t>(value);
-  const Ints size = bits & splat(highest<std::int32_t>);
-  const Floats held = lane_bit_cast<float>(lane_min(size, pattern(0x1p30F)));
-  // Adding a whole half would carry the float just below 0.5 up to 1.
-  const Ints whole = lane_truncate(held + splat(0x1.fffffep-2F));
-  const Ints infinity = pattern(std::numeric_limits<float>::infinity());
-#if WINDROW_SIMD_X86 == 256
-  return _mm256_sign_epi32(whole, _mm256_andnot_si256(_mm256_cmpgt_epi32(size, infinity), bits));
-#else
-  return ((whole ^ (bits >> 31)) - (bits >> 31)) & ~((infinity - size) >> 31);
-#endif
-#else
-  return {nearest(value.data)};
-#endif
-}
 
 /// How many `Ints` `store_packed` takes. On wide back ends they fill one register of `T`.
 template <typename T>
@@ -39,26 +26,8 @@ inline constexpr Index packed_parts = is_application_core ? 4 / sizeof(T) : 1;
 template <typename T>
 WINDROW_INLINE void store_packed(T* to, const auto& part) noexcept {
   constexpr Index step = lanes<std::int32_t>;
-#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 <= 256
-  const auto halves = [&](Index i) __attribute__((always_inline)) {
-    return WINDROW_MM(packs_epi32)(part(i * step), part((i + 1) * step));
-  };
-  auto packed = halves(0);
-  if constexpr (std::is_unsigned_v<T>)
-    packed = WINDROW_MM(packus_epi16)(packed, halves(2));
-  else if constexpr (sizeof(T) == 1)
-    packed = WINDROW_MM(packs_epi16)(packed, halves(2));
-#if WINDROW_SIMD_X86 == 256
-  // Packing works within each half of the register.
-  packed = sizeof(T) == 1
-               ? _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
-               : _mm256_permute4x64_epi64(packed, 0xD8);
-#endif
-  store_vector(to, Vector<T>{packed});
-#else
 #pragma GCC unroll 4
   for (Index i = 0; i < packed_parts<T>; ++i) store_narrowed(to + i * step, part(i * step));
-#endif
 }
 
 }  // namespace WINDROW_ISA

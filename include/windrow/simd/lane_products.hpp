@@ -7,8 +7,8 @@
 /// | `Group`, `parts` | The `width` sums lie in `parts` vectors, each a `LaneGroup` |
 /// | `slot_of(i)` | Where among those the sum of element `i` lies |
 /// | `weights(from)` | An operand of `width` elements |
-/// | `inputs(from)`, `repeated(from)` | The same, or one element in every lane, less the zero point
-/// | | `accumulate(sums, inputs, weights)` | Adds the products; integers wrap |
+/// | `inputs(from)`, `repeated(from)` | Those, or one in every lane, less the zero point |
+/// | `accumulate(sums, inputs, weights)` | Adds the products; integers wrap |
 #pragma once
 
 #include <windrow/core/bytes.hpp>
@@ -85,127 +85,6 @@ class LaneProducts {
   Ints zero_point_;
 };
 
-#if defined(WINDROW_SIMD_NEON) || defined(WINDROW_SIMD_HELIUM) || defined(WINDROW_SIMD_DSP)
-
-/// Multiplies int8 values in 16 bits, where they fit even less their zero point.
-class Int8Products {
- public:
-  using Element = std::int8_t;
-  using Lane = std::int32_t;
-  using Group = LaneGroup<Lane>;
-
-#if defined(WINDROW_SIMD_NEON)
-  static constexpr Index width = 8;
-  using Operand = int16x8_t;
-
-  WINDROW_INLINE explicit Int8Products(std::int32_t zero_point) noexcept
-      : offset_{vdup_n_s8(static_cast<std::int8_t>(zero_point))} {}
-
-  static constexpr Index slot_of(Index element) noexcept { return element; }
-
-  WINDROW_INLINE static Operand weights(const Element* from) noexcept {
-    return vmovl_s8(vld1_s8(from));
-  }
-  WINDROW_INLINE Operand inputs(const Element* from) const noexcept {
-    return vsubl_s8(vld1_s8(from), offset_);
-  }
-  WINDROW_INLINE Operand repeated(const Element* from) const noexcept {
-    return vsubl_s8(vld1_dup_s8(from), offset_);
-  }
-  WINDROW_INLINE static void accumulate(Ints* sums, const Operand& a, const Operand& b) noexcept {
-    sums[0] = vmlal_s16(sums[0], vget_low_s16(a), vget_low_s16(b));
-    sums[1] = vmlal_high_s16(sums[1], a, b);
-  }
-
- private:
-  int8x8_t offset_;
-
-#elif defined(WINDROW_SIMD_HELIUM)
-  static constexpr Index width = 8;
-  using Operand = int16x8_t;
-
-  WINDROW_INLINE explicit Int8Products(std::int32_t zero_point) noexcept : offset_{zero_point} {}
-
-  /// A widening product takes the even or the odd lanes.
-  static constexpr Index slot_of(Index element) noexcept { return element % 2 * 4 + element / 2; }
-
-  WINDROW_INLINE static Operand weights(const Element* from) noexcept { return vldrbq_s16(from); }
-  WINDROW_INLINE Operand inputs(const Element* from) const noexcept {
-    Operand value = vldrbq_s16(from);
-    asm("vsub.i16 %q0, %q0, %1" : "+w"(value) : "r"(offset_));  // Spares a vector register.
-    return value;
-  }
-  WINDROW_INLINE Operand repeated(const Element* from) const noexcept {
-    return vdupq_n_s16(static_cast<std::int16_t>(*from - offset_));
-  }
-  WINDROW_INLINE static void accumulate(Ints* sums, const Operand& a, const Operand& b) noexcept {
-    sums[0] = sums[0] + Ints{vmullbq_int_s16(a, b)};
-    sums[1] = sums[1] + Ints{vmulltq_int_s16(a, b)};
-  }
-
- private:
-  std::int32_t offset_;
-
-#else
-  static constexpr Index width = 4;
-  struct Operand {
-    std::uint32_t even;  ///< Bytes 0 and 2, as halfwords.
-    std::uint32_t odd;
-  };
-
-  WINDROW_INLINE explicit Int8Products(std::int32_t zero_point) noexcept
-      : offset_{twice(static_cast<std::uint32_t>(-zero_point))} {}
-
-  static constexpr Index slot_of(Index element) noexcept { return element; }
-
-  // In assembly, since the compilers do not fold a rotation into an extension.
-  WINDROW_INLINE static Operand weights(const Element* from) noexcept {
-    Operand a{0, word_at(from)};
-    asm("sxtb16 %0, %1\n\tsxtb16 %1, %1, ror #8" : "=&r"(a.even), "+r"(a.odd));
-    return a;
-  }
-  WINDROW_INLINE Operand inputs(const Element* from) const noexcept {
-    Operand a{0, word_at(from)};
-    asm("sxtab16 %0, %2, %1\n\tsxtab16 %1, %2, %1, ror #8"
-        : "=&r"(a.even), "+r"(a.odd)
-        : "r"(offset_));
-    return a;
-  }
-  WINDROW_INLINE Operand repeated(const Element* from) const noexcept {
-    const std::uint32_t pair = twice(static_cast<std::uint32_t>(*from) + offset_);
-    return {pair, pair};
-  }
-  WINDROW_INLINE static void accumulate(Ints* sums, const Operand& a, const Operand& b) noexcept {
-    const auto both_halves = [](Ints& low, Ints& high, std::uint32_t x, std::uint32_t y) {
-      asm("smlabb %0, %2, %3, %0\n\tsmlatt %1, %2, %3, %1"
-          : "+&r"(low.data), "+r"(high.data)
-          : "r"(x), "r"(y));
-    };
-    both_halves(sums[0], sums[2], a.even, b.even);
-    both_halves(sums[1], sums[3], a.odd, b.odd);
-  }
-
- private:
-  static constexpr std::uint32_t twice(std::uint32_t half) noexcept {
-    return (half & 0xFFFF) * 0x10001;
-  }
-  WINDROW_INLINE static std::uint32_t word_at(const Element* from) noexcept {
-    return load<std::uint32_t>(reinterpret_cast<const Byte*>(from));
-  }
-
-  std::uint32_t offset_;
-#endif
-
- public:
-  static constexpr Index parts = width / Group::width;
-};
-
-#else
-
-using Int8Products = LaneProducts<std::int8_t>;
-
-#endif
-
 /// Whether int8 values are quicker multiplied as floats: x86 has no widening product that keeps
 /// lanes apart, and its fused float product takes a single instruction.
 #ifdef WINDROW_SIMD_X86
@@ -239,28 +118,24 @@ class SumsStore {
   Int8Store store_;
 };
 
-#ifdef WINDROW_SIMD_HELIUM
-/// Narrowing puts the even and the odd lanes back in order.
-template <>
-class SumsStore<Int8Products> {
- public:
-  WINDROW_INLINE SumsStore(std::int32_t zero_point, std::int32_t low, std::int32_t high) noexcept
-      : zero_point_{static_cast<std::int16_t>(zero_point)},
-        low_{vdupq_n_s16(static_cast<std::int16_t>(low))},
-        high_{vdupq_n_s16(static_cast<std::int16_t>(high))} {}
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
 
-  WINDROW_INLINE void operator()(std::int8_t* to, const Ints* sums) const noexcept {
-    const int16x8_t even = vqmovnbq_s32(vreinterpretq_s16_s32(sums[0].data), sums[0].data);
-    const int16x8_t stored = vqaddq_n_s16(vqmovntq_s32(even, sums[1].data), zero_point_);
-    vstrbq_s16(to, vminq_s16(vmaxq_s16(stored, low_), high_));
-  }
+// `Int8Products`: the back end's best class for int8.
+#if defined(WINDROW_SIMD_NEON)
+#include <windrow/simd/neon/lane_products.hpp>
+#elif defined(WINDROW_SIMD_HELIUM)
+#include <windrow/simd/helium/lane_products.hpp>
+#elif defined(WINDROW_SIMD_DSP)
+#include <windrow/simd/dsp/lane_products.hpp>
+#else
 
- private:
-  std::int16_t zero_point_;
-  int16x8_t low_;
-  int16x8_t high_;
-};
-#endif
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+using Int8Products = LaneProducts<std::int8_t>;
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
+
+#endif

@@ -5,6 +5,10 @@
 
 #include <windrow/simd/vector.hpp>
 
+#if defined(WINDROW_SIMD_HELIUM)
+#include <windrow/simd/helium/runs.hpp>
+#endif
+
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
@@ -23,17 +27,6 @@ WINDROW_INLINE void cover_run(Index count, const auto& step, const auto& single)
 /// The runs may not overlap.
 template <typename T>
 WINDROW_INLINE void copy_run(const T* from, Index count, T* to) noexcept {
-#ifdef WINDROW_SIMD_HELIUM
-  asm volatile(
-      "wlstp.8 lr, %2, 2f\n"
-      "1: vldrb.8 q0, [%0], #16\n"
-      "vstrb.8 q0, [%1], #16\n"
-      "letp lr, 1b\n"
-      "2:"
-      : "+&r"(from), "+&r"(to)
-      : "r"(count * Index{sizeof(T)})
-      : "lr", "d0", "d1", "memory");
-#else
   constexpr std::size_t bytes = sizeof(Floats);  // A vector, and at least a word.
   cover_run<bytes / sizeof(T)>(
       count,
@@ -44,7 +37,6 @@ WINDROW_INLINE void copy_run(const T* from, Index count, T* to) noexcept {
           __builtin_memcpy(to + i, from + i, bytes);
       },
       [=](Index i) { to[i] = from[i]; });
-#endif
 }
 
 template <typename T>

@@ -60,15 +60,10 @@ struct InterleaveTables {
 template <Index bytes, Index ways>
 inline constexpr InterleaveTables<bytes, ways> interleave_tables{};
 
-/// Undoes the pairing of `look_up`: on wide back ends the second 16 bytes go `next` further on.
+/// Undoes the pairing of `look_up`: a wide back end puts the second 16 bytes `next` further on.
 template <typename Register>
-WINDROW_INLINE void store_halves(Register value, Byte* to, [[maybe_unused]] Index next) noexcept {
-#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 >= 256
-  _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(to + next), reinterpret_cast<__m128i*>(to),
-                       value);
-#else
+WINDROW_INLINE void store_halves(Register value, Byte* to, Index /*next*/) noexcept {
   __builtin_memcpy(to, &value, sizeof value);
-#endif
 }
 
 /// Reads `pick_width` bytes from each of `ways` runs, `step` bytes apart, and writes their

@@ -6,22 +6,29 @@
 /// | Name | Meaning |
 /// |---|---|
 /// | `Vector<T>`, `Ints`, `Floats` | A register of `T`, of `int32_t`, of `float` |
-/// | `+ - *`, and `& \| ^ << >>` for `Ints` | Lane by lane; sums wrap. To divide: `division.hpp` |
+/// | `+ - *`, and `& \| ^ << >>` for `Ints` | Lane by lane; sums wrap |
 /// | `< <= > >= == !=`, `lane_select` | A `Mask<T>`, and the choice that it makes |
 /// | `splat`, `load_vector`, `store_vector` | Need only the alignment of `T` |
 /// | `load_widened`, `store_narrowed` | `Ints` from, and saturated to, 8, 16 or 32 bits |
+/// | `store_in_range` | `Ints` to 8 bits, which they are known to fit |
 /// | `lane_min`, `lane_max` | A NaN in the first operand passes through |
 /// | `multiply_add` | `a * b + c`, fused where the hardware can |
+/// | `lane_divide` | Correctly rounded, which `/` need not be |
 /// | `lane_sqrt`, `to_floats`, `lane_truncate`, `lane_bit_cast` | As their scalar namesakes |
 /// | `lane_high_product`, `lane_rounding_shift`, `lane_shift_left` | As in `fixed_point.hpp` |
-/// | `vector_registers` | How many vectors a loop can keep at hand |
 #pragma once
 
-#include <windrow/core/fixed_point.hpp>
-#include <windrow/simd/helium.hpp>
-#include <windrow/simd/neon.hpp>
 #include <windrow/simd/scalar.hpp>
-#include <windrow/simd/x86.hpp>
+
+#if defined(WINDROW_SIMD_X86)
+#include <windrow/simd/x86/vector.hpp>
+#elif defined(WINDROW_SIMD_NEON)
+#include <windrow/simd/neon/vector.hpp>
+#elif defined(WINDROW_SIMD_HELIUM)
+#include <windrow/simd/helium/vector.hpp>
+#else
+#include <windrow/simd/scalar/vector.hpp>
+#endif
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

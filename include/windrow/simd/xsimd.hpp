@@ -2,8 +2,7 @@
 /// The part of the vocabulary that xsimd supplies, in the same words for 8.1 and 14.
 #pragma once
 
-#include <windrow/core/arithmetic.hpp>
-#include <windrow/simd/isa.hpp>
+#include <windrow/simd/scalar.hpp>
 
 #ifdef WINDROW_SIMD_XSIMD
 
@@ -33,20 +32,13 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 // Named outright: xsimd's default may be wider than the integer instructions that go with it.
-#if defined(WINDROW_SIMD_NEON)
-using Architecture = xsimd::neon64;
-#elif WINDROW_SIMD_X86 == 512
-using Architecture = xsimd::avx512bw;
-#elif WINDROW_SIMD_X86 == 256
-using Architecture = xsimd::avx2;
-#elif defined(__SSE4_1__)
-using Architecture = xsimd::sse4_1;
-#else
-using Architecture = xsimd::sse2;
-#endif
+using Architecture = xsimd::WINDROW_XSIMD_ARCHITECTURE;
 
 template <typename T>
 using Vector = xsimd::batch<T, Architecture>;
+
+using Ints = Vector<std::int32_t>;
+using Floats = Vector<float>;
 
 template <typename T>
 using Mask = xsimd::batch_bool<T, Architecture>;
@@ -72,23 +64,6 @@ WINDROW_INLINE Vector<To> lane_bit_cast(Vector<From> value) noexcept {
 }
 
 template <typename T>
-WINDROW_INLINE Vector<T> lane_select(Mask<T> mask, Vector<T> if_set, Vector<T> if_clear) noexcept {
-#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512
-  // The integer forms in xsimd 8.1 do not compile without optimisation.
-  const __m512i set = lane_bit_cast<int>(if_set);
-  const __m512i clear = lane_bit_cast<int>(if_clear);
-  Vector<int> chosen;
-  if constexpr (sizeof(T) == 1) chosen = _mm512_mask_mov_epi8(clear, mask.data, set);
-  if constexpr (sizeof(T) == 2) chosen = _mm512_mask_mov_epi16(clear, mask.data, set);
-  if constexpr (sizeof(T) == 4) chosen = _mm512_mask_mov_epi32(clear, mask.data, set);
-  if constexpr (sizeof(T) == 8) chosen = _mm512_mask_mov_epi64(clear, mask.data, set);
-  return lane_bit_cast<T>(chosen);
-#else
-  return xsimd::select(mask, if_set, if_clear);
-#endif
-}
-
-template <typename T>
 WINDROW_INLINE Vector<T> lane_min(Vector<T> a, Vector<T> b) noexcept {
   return (xsimd::min)(a, b);
 }
@@ -96,14 +71,6 @@ WINDROW_INLINE Vector<T> lane_min(Vector<T> a, Vector<T> b) noexcept {
 template <typename T>
 WINDROW_INLINE Vector<T> lane_max(Vector<T> a, Vector<T> b) noexcept {
   return (xsimd::max)(a, b);
-}
-
-WINDROW_INLINE Vector<float> lane_sqrt(Vector<float> value) noexcept {
-#ifdef WINDROW_SIMD_NEON
-  return vsqrtq_f32(value);  // xsimd 8.1 only refines an estimate.
-#else
-  return xsimd::sqrt(value);
-#endif
 }
 
 }  // namespace WINDROW_ISA

@@ -1,0 +1,16 @@
+/// \file
+/// For back ends that move bytes only as they lie.
+#pragma once
+
+#include <windrow/simd/vector.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+inline constexpr bool has_streaming_stores = false;
+inline constexpr bool has_wide_vectors = false;
+inline constexpr Index pick_width = 0;
+std::uint32_t look_up(const Byte* from, Index next, const Byte* index) noexcept;
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
