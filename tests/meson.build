@@ -42,6 +42,7 @@ tests = [
   'kernels/data_movement_test',
   'kernels/depthwise_conv_2d_test',
   'kernels/kernel_test',
+  'kernels/placement_test',
   'kernels/quantize_test',
   'kernels/quantized_sum_test',
   'kernels/reductions_test',

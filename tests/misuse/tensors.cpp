@@ -37,6 +37,12 @@ using namespace windrow;
 
   // error: a view of a temporary Tensor would dangle
   slice(Tensor<float, 2>{}, reversed);
+  // error: use copy(source, view)
+  slice(grid, at<0>) = slice(grid, at<1>);
+  // error: use copy(source, view)
+  slice(grid, 0) = slice(grid, 1);
+  // error: use copy(source, view)
+  *slice(grid, 0) = 1.0F;
   // error: the slice has more terms than the tensor has axes
   slice(grid, all, all, all);
   // error: the index lies outside its axis

@@ -103,6 +103,16 @@ struct Ok {
   constexpr operator Status() const noexcept { return {}; }  // NOLINT(*-explicit-*)
 };
 
+namespace detail {
+
+template <typename Source>
+constexpr auto refuse_assignment_to_temporary() noexcept {
+  static_assert(sizeof(Source) == 0,
+                "assigning to a temporary view would write no element: use copy(source, view)");
+}
+
+}  // namespace detail
+
 /// A value, or the reason why there is none. Taking the value of a refusal traps.
 template <typename T, typename Refusal = Status>
 class [[nodiscard]] Result {
@@ -113,6 +123,16 @@ class [[nodiscard]] Result {
   constexpr Result(const Status& status)                              // NOLINT(*-explicit-*)
       requires(!std::is_same_v<Refusal, Status>)
       : refusal_{status} {}
+
+  Result(const Result&) = default;
+  Result(Result&&) = default;  // NOLINT(*-noexcept-move-*): as `T` has it.
+  Result& operator=(const Result&) & = default;
+  Result& operator=(Result&&) & = default;  // NOLINT(*-noexcept-move-*)
+  /// Does not compile, since `slice(x, i) = y` would change only a temporary.
+  template <typename Source>
+  auto operator=(const Source& /*source*/) const&& {  // NOLINT(*-unconventional-assign-*)
+    detail::refuse_assignment_to_temporary<Source>();
+  }
 
   [[nodiscard]] constexpr bool ok() const noexcept { return refusal_.ok(); }
   constexpr explicit operator bool() const noexcept { return ok(); }

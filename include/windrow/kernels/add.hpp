@@ -81,10 +81,10 @@ WINDROW_INLINE auto add_static(const A& a, const B& b, Out& out, const Op& sum) 
     constant_elementwise<loops>(sum, a.data(), b.data(), out.data());
     return Ok{};
   } else {
-    const PlacementStatus status{check_memory(out, a, b)};
+    const Status status{check_memory(out, a, b)};
     if (status) [[likely]]
       constant_elementwise<loops>(sum, a.data(), b.data(), out.data());
-    return status;
+    return PlacementStatus{status};
   }
 }
 

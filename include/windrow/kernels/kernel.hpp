@@ -4,6 +4,7 @@
 #pragma once
 
 #include <utility>
+#include <windrow/kernels/placement_status.hpp>
 #include <windrow/kernels/scheduler.hpp>
 #include <windrow/tensor/window_iterator.hpp>
 
@@ -18,10 +19,6 @@ struct BorderSize {
 
   constexpr bool operator==(const BorderSize&) const noexcept = default;
 };
-
-/// The `Status` of a call whose types prove everything but where its tensors lie. It refuses only
-/// a null pointer or an overlap, so a caller who knows that there is neither may ignore it.
-struct PlacementStatus : Status {};
 
 namespace detail {
 

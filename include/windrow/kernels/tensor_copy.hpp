@@ -5,6 +5,7 @@
 
 #include <windrow/kernels/kernel.hpp>
 #include <windrow/kernels/movement/copy.hpp>
+#include <windrow/kernels/movement/ordered_copy.hpp>
 #include <windrow/kernels/overlap.hpp>
 
 namespace windrow::detail {
@@ -66,6 +67,17 @@ template <typename From, typename To, typename T>
                              reinterpret_cast<Byte*>(to), Range{0, loops.size});
 }
 
+/// Makes a copy that was refused only because its tensors overlap, if some order makes it right.
+template <typename Input, typename Output>
+WINDROW_NOINLINE Status copy_despite(const Status& refusal, Input input, Output output) noexcept {
+  const bool copied =
+      refusal.error == Error::Overlap && refusal.subject == Subject::Input &&
+      try_ordered_copy(copy_loops(input.layout(), output.layout()), sizeof(ValueOf<Output>),
+                       reinterpret_cast<const Byte*>(input.data()),
+                       reinterpret_cast<Byte*>(output.data()));
+  return copied ? Status{} : refusal;
+}
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
 
@@ -75,7 +87,8 @@ inline namespace WINDROW_ISA {
 /// `copy` as an object. It refers to the tensors' memory, which must outlive its runs.
 class CopyKernel : public detail::Kernel<CopyKernel> {
  public:
-  /// Refuses an input that does not broadcast to the output, and partial overlap.
+  /// Refuses an input that does not broadcast to the output. Unlike `copy` it refuses all partial
+  /// overlap, since its windows may run in any order.
   template <TensorLike Input, TensorLike Output>
   static Status validate(const Input& input, Output&& output) noexcept {
     detail::require_assignable<const Input&, Output>();
@@ -102,14 +115,18 @@ class CopyKernel : public detail::Kernel<CopyKernel> {
 };
 
 /// `output = input`, for any trivially copyable element, with NumPy's broadcasting: a scalar input
-/// fills. Gives `Ok` for two `Tensor`s, and a `PlacementStatus` for other static layouts.
+/// fills. The two may overlap if all elements move the same way in memory, as when a buffer
+/// scrolls. Gives `Ok` for two `Tensor`s, and a `PlacementStatus` for other static layouts.
 template <TensorLike Input, TensorLike Output>
 auto copy(const Input& input, Output&& output) noexcept {
   detail::require_assignable<const Input&, Output>();
-  const Status status = CopyKernel::validate(input, std::forward<Output>(output));
-  if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>) {
-    if (status) detail::copy_static<LayoutOf<Input>, LayoutOf<Output>>(input.data(), output.data());
-  } else if (status && output.layout().size() > 0) {
+  Status status = CopyKernel::validate(input, std::forward<Output>(output));
+  if (!status) [[unlikely]] {
+    if constexpr (!detail::Owning<Input> || !detail::Owning<Output>)
+      status = detail::copy_despite(status, TensorAccessor{input}, TensorAccessor{output});
+  } else if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>) {
+    detail::copy_static<LayoutOf<Input>, LayoutOf<Output>>(input.data(), output.data());
+  } else if (output.layout().size() > 0) {
     const auto loops = detail::copy_loops(input.layout(), output.layout());
     detail::BoundCopy{loops, input.data(), output.data()}({0, loops.size});
   }
@@ -121,11 +138,12 @@ auto copy(const Input& input, Output&& output) noexcept {
     return status;
 }
 
-/// The same, on the scheduler's threads.
+/// The same, on the scheduler's threads unless the two overlap.
 template <TensorLike Input, TensorLike Output>
 Status copy(const Input& input, Output&& output, const Scheduler& scheduler) {
   CopyKernel kernel;
-  WINDROW_TRY(kernel.configure(input, std::forward<Output>(output)));
+  if (const Status status = kernel.configure(input, std::forward<Output>(output)); !status)
+    return detail::copy_despite(status, TensorAccessor{input}, TensorAccessor{output});
   kernel.run(scheduler);
   return {};
 }

@@ -98,6 +98,15 @@ class TensorAccessor {
   /// Refers to nothing.
   constexpr TensorAccessor() noexcept = default;
 
+  TensorAccessor(const TensorAccessor&) = default;
+  /// Makes a named accessor refer to other elements. It copies none.
+  TensorAccessor& operator=(const TensorAccessor&) & = default;
+  /// Does not compile, since `slice(x, at<0>) = y` would change only a temporary.
+  template <typename Source>
+  auto operator=(const Source& /*source*/) const&& {  // NOLINT(*-unconventional-assign-*)
+    detail::refuse_assignment_to_temporary<Source>();
+  }
+
   /// Over a pointer, a C array, a `std::array`, a `std::span` or a contiguous container. Storage
   /// that is too small does not compile if the types show it, and otherwise traps: `create` gives
   /// a `Status` instead.
