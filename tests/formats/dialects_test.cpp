@@ -1,7 +1,9 @@
 // What real writers put in a file that the common cases never do, in files of a single node.
 #include <doctest/doctest.h>
 
+#include <windrow/exec/graph_builder.hpp>
 #include <windrow/flatbuffers/builder.hpp>
+#include <windrow/ops/shape/pad.hpp>
 
 #include "support/model_runs.hpp"
 
@@ -130,6 +132,56 @@ TEST_CASE("an int16 ADD takes the power-of-two arithmetic only if it has a table
   };
   CHECK(sum(true) == blob_of<std::int16_t>({2, -2}));   // The term's half is rounded.
   CHECK(sum(false) == blob_of<std::int16_t>({3, -3}));  // The sum's half is.
+}
+
+TEST_CASE("a signature can give one tensor several names") {
+  const Blob file = fixture("two_names.tflite");
+  const Loaded model{file};
+  REQUIRE_OK(model);
+  CHECK(model->output(0)->signature_name.view() == "logits");
+  CHECK(model->output(1)->signature_name.view() == "scores");
+  CHECK(model->output(1)->info.shape == Shape{1, 2, 2, 3});
+}
+
+TEST_CASE("operands that contradict their operator are refused") {
+  TfliteFile file;
+  fb::Builder& builder = file.builder;
+  const auto code = [&](Builtin builtin) { return builder.table(Field{3, builtin}); };
+  const Reference x = file.int16(1);
+  const auto expect = [](const Blob& bytes, const std::string& cause) {
+    const std::string message = Loaded{bytes}.message();
+    CHECK_MESSAGE(contains(message, cause), message);
+  };
+  SUBCASE("MEAN") { expect(file.of(code(Builtin::Mean), {x, x}), "expected 2, got 1"); }
+  SUBCASE("PACK") {
+    expect(file.of(code(Builtin::Pack), {x, x, x}, 59, builder.table(Field{0, 3})),
+           "expected 3, got 2");
+  }
+}
+
+TEST_CASE("PAD takes its amounts as a pair for each axis") {
+  const auto padded = [](const Shape& shape) {
+    static constexpr std::int32_t amounts[]{1, 0, 0, 2, 1, 1};
+    const TensorAccessor pairs{+amounts, BoundedLayout{shape}};
+    GraphBuilder graph;
+    const LayerId x = graph.input({DataType::Float32, {2, 3, 4}});
+    graph.output(graph.layer<ops::Pad>({x, graph.constant(pairs)}, {}));
+    return Loaded{graph}.status().error;
+  };
+  CHECK(padded({3, 2}) == Error::None);
+  CHECK(padded({2, 3}) == Error::ExtentMismatch);
+  CHECK(padded({6}) == Error::RankMismatch);
+}
+
+TEST_CASE("an Arm NN constant has the scale and the offset of its output slot") {
+  ArmnnFile file;
+  fb::Builder& builder = file.builder;
+  const Reference bytes = builder.table(Field{0, builder.vector(Steps{4, -2})});
+  file.add(ArmnnLayer::Input, 0, file.int8({2}, 1));
+  file.add(ArmnnLayer::Constant, 0, file.int8({2}, 3, 1),
+           builder.table(Field{0, file.int8({2}, 1)}, Field{1, std::uint8_t{1}}, Field{2, bytes}));
+  file.add(ArmnnLayer::Addition, 2, file.int8({2}, 1));
+  CHECK(file.run({blob_of(Steps{1, 1})}) == Steps{10, -8});
 }
 
 TEST_CASE("one of Circle's own operators is named from the wide code too") {

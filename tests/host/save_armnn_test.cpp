@@ -58,6 +58,20 @@ TEST_CASE("ports keep their order and their names") {
         std::vector{blob_of<float>({11, 12}), left});
 }
 
+TEST_CASE("a slice keeps its data layout") {
+  for (const DataLayout layout : {DataLayout::NHWC, DataLayout::NCHW}) {
+    GraphBuilder graph;
+    graph.output(
+        graph.strided_slice(graph.input({DataType::Float32, {4}}),
+                            {.begin = {0}, .end = {2}, .stride = {1}, .data_layout = layout}));
+    const auto file = encode_armnn(*Loaded{graph}.model);
+    REQUIRE_OK(file);
+    fb::Reader reader{*file};
+    const fb::Table slice = reader.root().vector<fb::Table>(0)[1].table(1);
+    CHECK(slice.table(1).get<std::uint8_t>(8) == static_cast<std::uint8_t>(layout));
+  }
+}
+
 TEST_CASE("what Arm NN has no way to say is refused by name") {
   CHECK(contains(refusal_of(example_model("waveforms_int8.tflite")),
                  "node 6 (SOFTMAX): cannot save"));

@@ -81,16 +81,17 @@ TEST_CASE("a reshape is a view exactly when some strides can express it") {
 
 TEST_CASE("a reshape infers one extent") {
   using detail::resolve_reshape;
-  CHECK(*resolve_reshape(24, {2, -1, 3}) == Shape{2, 4, 3});
-  CHECK(*resolve_reshape(1, {}) == Shape{});
-  CHECK(*resolve_reshape(0, {-1, 3}) == Shape{0, 3});
-  CHECK(*resolve_reshape(0, {0, -1}) == Shape{0, 0});
-  CHECK(resolve_reshape(24, {5, -1}).status().error == Error::ElementCountMismatch);
-  CHECK(resolve_reshape(24, {0, -1}).status().error == Error::ElementCountMismatch);
-  CHECK(resolve_reshape(24, {-1, -1}).status().error == Error::Repeated);
-  CHECK(resolve_reshape(24, {-2, -12}).status().error == Error::OutOfRange);
-  CHECK(resolve_reshape(0, {PTRDIFF_MAX / 4, 16, 0}).status().error == Error::TooLarge);
-  CHECK(resolve_reshape(1, {1, 1, 1, 1, 1, 1, 1, 1, 1}).status().subject == Subject::Rank);
+  CHECK(*resolve_reshape({24}, {2, -1, 3}) == Shape{2, 4, 3});
+  CHECK(*resolve_reshape({1}, {}) == Shape{});
+  CHECK(*resolve_reshape({0}, {-1, 3}) == Shape{0, 3});
+  CHECK(*resolve_reshape({0}, {0, -1}) == Shape{0, 1});
+  CHECK(*resolve_reshape({0, 2, 3, 5}, {0, 2, -1}) == Shape{0, 2, 15});
+  CHECK(resolve_reshape({24}, {5, -1}).status().error == Error::ElementCountMismatch);
+  CHECK(resolve_reshape({24}, {0, -1}).status().error == Error::ElementCountMismatch);
+  CHECK(resolve_reshape({24}, {-1, -1}).status().error == Error::Repeated);
+  CHECK(resolve_reshape({24}, {-2, -12}).status().error == Error::OutOfRange);
+  CHECK(resolve_reshape({0}, {PTRDIFF_MAX / 4, 16, 0}).status().error == Error::TooLarge);
+  CHECK(resolve_reshape({1}, {1, 1, 1, 1, 1, 1, 1, 1, 1}).status().subject == Subject::Rank);
 }
 
 TEST_CASE("a transpose takes each axis once") {

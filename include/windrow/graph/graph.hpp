@@ -34,7 +34,6 @@ enum class Origin : std::uint8_t { None, Constant, Input, Node };
 struct GraphTensor {
   TensorInfo info{};  ///< For a node's result, the shape is only what the file declares.
   Name name{};
-  Name signature_name{};  ///< The latest that was read for it, as an input or as an output.
   ChannelScales channels{};
   const Byte* data = nullptr;  ///< Of a constant.
   Origin origin = Origin::None;
@@ -42,7 +41,9 @@ struct GraphTensor {
   bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
   bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
   std::int32_t producer = none;
-  std::int32_t readers = 0;  ///< Operands and model outputs that name it.
+  std::int32_t readers = 0;          ///< Operands and model outputs that name it.
+  std::int32_t unnamed_port = none;  ///< While a signature is read: the next of its ports to name.
+  std::uint8_t dynamic_axes = 0;     ///< A bit for each axis that the file leaves open.
 };
 
 struct Node {

@@ -98,6 +98,12 @@ class GraphWriter {
     tensor.misaligned = !data.empty() && ((data.data() - file) & (element_bytes - 1)) != 0;
   }
 
+  /// Notes that the file gives no extent for this axis.
+  constexpr void leave_open(GraphTensor& tensor, Index axis) noexcept {
+    tensor.dynamic_axes |= static_cast<std::uint8_t>(1U << axis);
+    graph_.has_dynamic_axes = true;
+  }
+
   /// Gives `tensor` a scale for each index along `axis`. Their values are checked where they are
   /// used. A file can point many tensors at one long list, hence the limit on the total.
   constexpr void attach_scales(GraphTensor& tensor, std::span<const Byte> floats,

@@ -91,7 +91,7 @@ class ArmnnWriter {
   };
 
   /// One run for each axis.
-  Slot slice(const Slot& source, std::span<const Run> runs) {
+  Slot slice(const Slot& source, std::span<const Run> runs, DataLayout layout) {
     std::vector<std::int32_t> begin, end, stride;
     std::int32_t end_mask = 0;
     Shape shape;
@@ -105,8 +105,9 @@ class ArmnnWriter {
     }
     const fb::Reference lists[]{builder_.vector(begin), builder_.vector(end),
                                 builder_.vector(stride)};
-    const auto descriptor = builder_.table(fb::Field{0, lists[0]}, fb::Field{1, lists[1]},
-                                           fb::Field{2, lists[2]}, fb::Field{4, end_mask});
+    const auto descriptor =
+        builder_.table(fb::Field{0, lists[0]}, fb::Field{1, lists[1]}, fb::Field{2, lists[2]},
+                       fb::Field{4, end_mask}, fb::Field{8, static_cast<std::uint8_t>(layout)});
     return layer(ArmnnLayer::StridedSlice, Kind::StridedSlice, {source.layer},
                  with_shape(source, shape), descriptor);
   }

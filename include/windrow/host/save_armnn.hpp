@@ -195,18 +195,20 @@ class ArmnnLowering {
 
     const Shape shape = planner.input(0).shape();
     std::vector<ArmnnWriter::Run> runs = runs_of(shape, descriptor);
+    const DataLayout layout = descriptor.data_layout;
     if (shape.rank() > highest_slice_rank) {  // The two outer axes one by one, then the rest.
       const Index rest = shape.size() / shape[0];
       const ArmnnWriter::Run outer[]{runs[0], {0, rest, 1}};
-      part = writer_.slice(writer_.reshape(part, {shape[0], rest}), outer);
+      part = writer_.slice(writer_.reshape(part, {shape[0], rest}), outer, layout);
       const Index rows = runs[0].count;
       const ArmnnWriter::Run second[]{{0, rows, 1}, runs[1], {0, rest / shape[1], 1}};
-      part = writer_.slice(writer_.reshape(part, {rows, shape[1], rest / shape[1]}), second);
+      part =
+          writer_.slice(writer_.reshape(part, {rows, shape[1], rest / shape[1]}), second, layout);
       runs[1] = {0, rows * runs[1].count, 1};
       runs.erase(runs.begin());
       part = writer_.reshape(part, {runs[0].count, shape[2], shape[3], shape[4]});
     }
-    if (!runs.empty()) part = writer_.slice(part, runs);
+    if (!runs.empty()) part = writer_.slice(part, runs, layout);
     return {};
   }
 

@@ -59,7 +59,7 @@ class ReshapeKernel : public detail::Kernel<ReshapeKernel> {
   /// `target` with its -1, if it has one, resolved: the shape that the output must have.
   static constexpr Result<Shape> output_shape(const Shape& input, const Shape& target) noexcept {
     WINDROW_TRY(input.check());
-    return detail::resolve_reshape(input.size(), target);
+    return detail::resolve_reshape(input, target);
   }
 
   /// Refuses an output with another number of elements, and partial overlap.

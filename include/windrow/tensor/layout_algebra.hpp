@@ -107,8 +107,14 @@ constexpr Result<View> slice_layout(const BoundedLayout& from,
   return view;
 }
 
-/// `target` with its -1, if it has one, replaced so that it holds `size` elements.
-constexpr Result<Shape> resolve_reshape(Index size, const Shape& target) noexcept {
+constexpr Index product_without_zeros(const Shape& shape) noexcept {
+  Index product = 1;
+  for (const Index extent : shape) product *= max_of<Index>(extent, 1);
+  return product;
+}
+
+/// `target` with its -1, if it has one, replaced so that it holds as many elements as `from`.
+constexpr Result<Shape> resolve_reshape(const Shape& from, const Shape& target) noexcept {
   Shape shape = target;
   Index inferred = -1;
   for (Index axis = 0; axis < shape.rank(); ++axis) {
@@ -119,10 +125,11 @@ constexpr Result<Shape> resolve_reshape(Index size, const Shape& target) noexcep
   }
   WINDROW_TRY(shape.check());
 
+  const Index size = from.size();
   const Index known = shape.size();
   if (inferred >= 0 && known == 0) {
-    // Every extent fits. As in TensorFlow Lite, the answer is 0.
-    shape[inferred] = 0;
+    // Every extent fits. As in TensorFlow Lite, those that are not 0 decide.
+    shape[inferred] = product_without_zeros(from) / product_without_zeros(shape);
   } else if (inferred >= 0 && size % known == 0) {
     shape[inferred] = size / known;
   }

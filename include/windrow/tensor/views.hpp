@@ -18,9 +18,10 @@ constexpr Result<TensorAccessor<T, To>> try_view(T* origin,
 
 constexpr Result<BoundedLayout> try_reshape(const Layout auto& from, const Shape& target) noexcept {
   WINDROW_TRY(check_layout(from, 1));
-  const Result<Shape> shape = resolve_reshape(from.size(), target);
+  const BoundedLayout source{from};
+  const Result<Shape> shape = resolve_reshape(source.shape(), target);
   WINDROW_TRY(shape);
-  return reshape_layout(BoundedLayout{from}, *shape);
+  return reshape_layout(source, *shape);
 }
 
 /// What the types tell of a reshape whose source is not static. A stride is known if its axis
@@ -39,7 +40,7 @@ constexpr BoundedLayout find_reshaped_pattern(Shape target) noexcept {
     }
   }
   if constexpr (StaticShape<L>)
-    if (const Result<Shape> resolved = resolve_reshape(L{}.size(), target)) target = *resolved;
+    if (const Result<Shape> resolved = resolve_reshape(L{}.shape(), target)) target = *resolved;
 
   BoundedLayout pattern;
   for (const Index extent : target) pattern.push_back(extent < 0 ? dynamic : extent, dynamic);
@@ -104,7 +105,7 @@ constexpr auto reshape(A&& tensor) noexcept {
   static_assert(((target >= -1) && ...) && (0 + ... + (target == -1 ? 1 : 0)) <= 1,
                 "a reshape's extents are not negative, but for at most one -1");
   if constexpr (detail::StaticShape<L>)
-    static_assert(detail::resolve_reshape(L{}.size(), Shape{target...}).ok(),
+    static_assert(detail::resolve_reshape(L{}.shape(), Shape{target...}).ok(),
                   "the new shape does not hold the same number of elements");
 
   T* const origin = detail::borrow<A>(tensor);

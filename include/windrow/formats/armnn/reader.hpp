@@ -108,11 +108,12 @@ class Reader {
     const auto slots = layer.base.vector<fb::Table>(layer_base::output_slots);
     for (Index i = 0; i < slots.size() && writer_.ok(); ++i) {
       const fb::Table slot = slots[i];
+      const fb::Table info = slot.table(output_slot::info);
       lookup_.add(
           key(Kind::Tensor, layer.index(), slot.get<std::uint32_t>(output_slot::index)),
           layer.kind == ArmnnLayer::Constant
-              ? add_constant(writer_, layer.table.table(layer::constant), layer.name(), file_)
-              : add_tensor(slot.table(output_slot::info), layer.name()));
+              ? add_constant(writer_, layer.table.table(layer::constant), layer.name(), file_, info)
+              : add_tensor(info, layer.name()));
     }
     if (!layer.is_port()) return;
     const bool is_input = layer.kind == ArmnnLayer::Input;

@@ -29,23 +29,9 @@ constexpr void attach_scales(GraphWriter& writer, GraphTensor& tensor,
   tensor.info.shape = shape;
 }
 
-constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name) noexcept {
-  GraphTensor tensor{.info = {read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
-                              read_shape(table.vector<std::int32_t>(tensor_info::dimensions))},
-                     .name = name,
-                     .is_armnn = true};
-  Shape& shape = tensor.info.shape;
-  if (shape.rank() == 0) shape.push_back(1);
-  tensor.shape_is_binding = table.get<std::uint32_t>(tensor_info::dimensionality, 1) != 0;
-  const auto specified = table.vector<Byte>(tensor_info::specificity);
-  for (Index axis = 0; axis < specified.size() && axis < shape.rank(); ++axis)
-    if (specified[axis] == 0) {
-      shape[axis] = 1;
-      tensor.shape_is_binding = false;
-      writer.graph().has_dynamic_axes = true;
-    }
-
-  if (!can_be_quantized(tensor.info.type)) return tensor;
+constexpr void read_quantization(GraphWriter& writer, fb::Table table,
+                                 GraphTensor& tensor) noexcept {
+  if (!can_be_quantized(tensor.info.type)) return;
   const auto scales = table.vector<float>(tensor_info::scales);
   if (scales.size() > 1)
     attach_scales(writer, tensor, scales, table.get<std::int32_t>(tensor_info::scales_axis));
@@ -54,6 +40,27 @@ constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name nam
   else
     tensor.info.quantization = {table.get<float>(tensor_info::scale, 1),
                                 table.get<std::int32_t>(tensor_info::offset)};
+}
+
+/// The description in `slot`, if there is one, overrides the scales and the offset of `table`.
+constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name,
+                                  fb::Table slot = {}) noexcept {
+  GraphTensor tensor{.info = {read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
+                              read_shape(table.vector<std::int32_t>(tensor_info::dimensions))},
+                     .name = name,
+                     .is_armnn = true};
+  Shape& shape = tensor.info.shape;
+  if (shape.rank() == 0) shape.push_back(1);
+  tensor.shape_is_binding = table.get<std::uint32_t>(tensor_info::dimensionality, 1) != 0;
+  if (!tensor.shape_is_binding) tensor.dynamic_axes = 0xFF;  // Even the rank is open.
+  const auto specified = table.vector<Byte>(tensor_info::specificity);
+  for (Index axis = 0; axis < specified.size() && axis < shape.rank(); ++axis)
+    if (specified[axis] == 0) {
+      shape[axis] = 1;
+      tensor.shape_is_binding = false;
+      writer.leave_open(tensor, axis);
+    }
+  read_quantization(writer, slot ? slot : table, tensor);
   return tensor;
 }
 
@@ -70,8 +77,8 @@ constexpr std::span<const Byte> read_payload(fb::Table constant) noexcept {
 }
 
 constexpr std::int32_t add_constant(GraphWriter& writer, fb::Table constant, Name name,
-                                    const Byte* file) noexcept {
-  GraphTensor tensor = read_tensor(writer, constant.table(const_tensor::info), name);
+                                    const Byte* file, fb::Table slot = {}) noexcept {
+  GraphTensor tensor = read_tensor(writer, constant.table(const_tensor::info), name, slot);
   writer.attach_data(tensor, read_payload(constant), file);
   return writer.add_tensor(tensor);
 }

@@ -98,7 +98,9 @@ class Reader {
                        .name = table.string(tensor::name)};
     if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
     if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
-    if (table.has(tensor::shape_signature)) writer_.graph().has_dynamic_axes = true;
+    const auto extents = table.vector<std::int32_t>(tensor::shape_signature);
+    for (Index axis = 0; axis < min_of(extents.size(), max_rank); ++axis)
+      if (extents[axis] < 0) writer_.leave_open(result, axis);
     if (is_circle() ? table.get<bool>(tensor::circle_compression)
                     : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
       writer_.fail(Error::Unsupported, is_circle() ? Subject::Compression : Subject::ExternalData);
@@ -158,16 +160,27 @@ class Reader {
       writer_.add_port(ports, {tensor_at(indices[i])});
     if (writer_.counting() || !writer_.ok()) return;
 
+    // Several ports may hold one tensor, and they take its names in turn. So that this takes linear
+    // time, a port's `tensor` links to the next such port until all are named.
     const Table<GraphTensor>& tensors = writer_.graph().tensors;
+    for (auto port = static_cast<std::int32_t>(ports.size); port-- > first;)
+      if (std::int32_t& link = ports[port].tensor; link != none)
+        link = std::exchange(tensors[link].unnamed_port, port);
     const auto names = signature_names(signature_slot);
     for (Index i = 0; i < names.size(); ++i) {
       const fb::Table map = names[i];
       const std::int32_t tensor = tensor_at(map.get<std::int32_t>(tensor_map::tensor_index));
-      if (tensor != none) tensors[tensor].signature_name = map.string(tensor_map::name);
+      if (tensor == none || tensors[tensor].unnamed_port == none) continue;
+      Port& port = ports[tensors[tensor].unnamed_port];
+      port.signature_name = map.string(tensor_map::name);
+      if (port.tensor != none) tensors[tensor].unnamed_port = port.tensor;
     }
-    for (Port* port = ports.begin() + first; port != ports.end(); ++port)
-      if (port->tensor != none)
-        *port = {port->tensor, tensors[port->tensor].name, tensors[port->tensor].signature_name};
+    for (Index i = 0; i < indices.size(); ++i) {
+      Port& port = ports[first + i];
+      if ((port.tensor = tensor_at(indices[i])) == none) continue;
+      port.name = tensors[port.tensor].name;
+      tensors[port.tensor].unnamed_port = none;
+    }
   }
 
   GraphWriter& writer_;

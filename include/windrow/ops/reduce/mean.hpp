@@ -16,6 +16,7 @@ struct Mean {
       .name = "MEAN", .builtin = Builtin::Mean, .layers = {ArmnnLayer::Mean}, .max_inputs = 2};
 
   static constexpr Status parse(NodeReader& node) noexcept {
+    if (!node.is_armnn()) WINDROW_TRY(node.expect_inputs(2));
     const fb::Table options = node.options(27);
     const bool keeps = options.get<bool>(node.is_armnn() ? 1 : 0);
     return node.store(Descriptor{node.is_armnn() ? NodeReader::integers(options, 0) : IndexList{},
@@ -27,7 +28,7 @@ struct Mean {
     using namespace detail;
     const Value& input = planner.input(0);
     auto descriptor = planner.descriptor<Descriptor>();
-    if (planner.input(1).present()) {
+    if (planner.input_count() > 1) {
       const Result<IndexList> axes = planner.integers(1);
       WINDROW_TRY(axes);
       descriptor.axes = *axes;

@@ -16,7 +16,10 @@ struct Pack {
                                        .max_inputs = max_operands};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    return node.store(Descriptor{node.options(59).get<std::int32_t>(node.is_armnn() ? 0 : 1)});
+    const fb::Table options = node.options(59);
+    if (!node.is_armnn() || options.has(1))
+      WINDROW_TRY(node.expect_inputs(options.get<std::int32_t>(node.is_armnn() ? 1 : 0)));
+    return node.store(Descriptor{options.get<std::int32_t>(node.is_armnn() ? 0 : 1)});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {

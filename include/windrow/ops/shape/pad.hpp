@@ -40,6 +40,13 @@ struct Pad {
     const Result<IndexList> amounts = planner.integers_or(1, pad.amounts);
     WINDROW_TRY(amounts);
     WINDROW_TRY(expect_count(Subject::Padding, amounts->size(), 2 * input.rank()));
+    if (const Value& pairs = planner.input(1); pairs.present()) {
+      if (pairs.rank() != 2)
+        return Status{Error::RankMismatch, Subject::Padding}.expecting(2, pairs.rank());
+      if (pairs.extent(1) != 2)
+        return Status{Error::ExtentMismatch, Subject::Padding}.on_axis(1).expecting(
+            2, pairs.extent(1));
+    }
     WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), input.info()));
     Shape shape = input.shape();
     for (Index i = 0; i < amounts->size(); ++i)

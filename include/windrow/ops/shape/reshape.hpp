@@ -45,7 +45,7 @@ struct Reshape {
     const Result<IndexList> target =
         operand_is_shape ? planner.integers(1) : planner.descriptor<Descriptor>().target_shape;
     WINDROW_TRY(target);
-    return detail::resolve_reshape(planner.input(0).size(), detail::to_shape(*target));
+    return detail::resolve_reshape(planner.input(0).shape(), detail::to_shape(*target));
   }
 
   WINDROW_NOINLINE static constexpr bool view_as(Value& value, const Shape& shape) noexcept {
