@@ -45,6 +45,7 @@ program_text = static_library(
     'program/main.cpp',
     'program/pictures.cpp',
     'program/report.cpp',
+    'program/sources.cpp',
   ),
   dependencies: [host_dep, json_dep, dependency('CLI11', include_type: 'system')],
   override_options: quick_to_compile + one_unit,

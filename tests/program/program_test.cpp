@@ -78,7 +78,9 @@ TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with 
   for (const char* arguments :
        {"", "walk m", "run", "run m n", "run m --threads 0", "run m --layout chwn",
         "run m --max-memory lots", "run m --max-memory 0", "bench m --seconds -1",
-        "inspect m --json --dot", "embed m --name 'a;b'", "convert m out.tflite"})
+        "inspect m --json --dot", "embed m --name 'a;b'", "embed m --name int",
+        "embed m --name xor", "embed m --name main", "embed m --name __LINE__",
+        "convert m out.tflite"})
     CHECK_MESSAGE(call(arguments).status == 2, std::string{arguments});
 }
 
@@ -104,6 +106,58 @@ TEST_CASE_FIXTURE(Program, "an input of another shape resizes the model") {
   save("three.npy", {3}, {1, 2, 3});
   check_refused("run sum -i three.npy -i b.npy -o other",
                 "input 0 resized from float32[2] to float32[3]");
+}
+
+TEST_CASE_FIXTURE(Program, "resizing an axis that the model fixes gives a warning") {
+  const auto warning = [&](const Shape& shape, const std::string& command = "run") {
+    save("x.npy", shape, Floats(static_cast<std::size_t>(shape.size())));
+    const Outcome outcome =
+        call(command + " '" WINDROW_FIXTURES "/models/two_names.tflite' -i x.npy");
+    CHECK(outcome.status == 0);
+    return outcome.err;
+  };
+  CHECK(warning({1, 2, 2, 3}).empty());
+  CHECK(warning({5, 2, 2, 3}).empty());  // The batch is dynamic.
+  CHECK(warning({5, 3, 2, 2}, "run --layout nchw").empty());
+  CHECK(contains(
+      warning({1, 2, 4, 3}),
+      "warning: x.npy: input 0 is resized from float32[1, 2, 2, 3] to float32[1, 2, 4, 3]"));
+  CHECK(contains(warning({2, 2, 3}), "warning"));
+  CHECK(contains(warning({1, 2, 2, 3}, "bench --seconds 0 --layout nchw"), "warning"));
+}
+
+TEST_CASE_FIXTURE(Program, "nothing that a command reads is overwritten") {
+  save_float_sum();
+  const std::string model = read("sum");
+  write("pack/sum.armnn", model);
+  write("pack/metadata/MANIFEST", R"({"models": ["sum.armnn"]})");
+  write("out/output_1.npy", read("a.npy"));
+  write("out/output_2.npy", read("a.npy"));
+  std::filesystem::create_symlink("sum", path() / "link.armnn");
+  check_refused("run sum --random-inputs --trace ./sum", "sum: is the model");
+  check_refused("run sum --random-inputs -o new --minmax new/../sum", "is the model");
+  check_refused("inspect link.armnn --memory-map sum", "is the model");
+  check_refused("convert sum link.armnn", "is the model");
+  check_refused("run sum -i a=a.npy -i b.npy --minmax a.npy", "a.npy: is an input");
+  check_refused("run sum -i out/output_1.npy -i b.npy -o out", "output_1.npy: is an input");
+  check_refused("run sum -i out/output_2.npy -i b.npy -o out", "output_2.npy: is an input");
+  check_refused("convert pack pack/sum.armnn", "is part of the model");
+  check_refused("inspect pack --memory-map pack/metadata/MANIFEST", "is part of the model");
+  CHECK(read("sum") == model);
+  CHECK(read("out/output_1.npy") == read("a.npy"));
+  succeed("inspect pack --memory-map pack/map.svg");
+}
+
+TEST_CASE_FIXTURE(Program, "outputs of an earlier run do not stay beside new ones") {
+  save_float_sum();
+  for (const char* name : {"output_0.npy", "output_2.npy", "output_3.npy", "output_10.npy",
+                           "output_02.npy", "output_2.npy.old", "input_2.npy"})
+    write(std::string{"out/"} + name, "old");
+  check_refused("run sum --random-inputs -o out --trace lost/t.json", "cannot write");
+  succeed("run sum -i a.npy -i b.npy -o out --trace out/output_3.npy");
+  CHECK(run("LC_ALL=C ls -m -w0 out").out ==
+        "input_2.npy, output_0.npy, output_02.npy, output_1.npy, output_2.npy.old, output_3.npy\n");
+  CHECK(output() == Floats{21, 42});
 }
 
 TEST_CASE_FIXTURE(Program, "wrong inputs are refused with what the model wants") {
@@ -238,6 +292,8 @@ TEST_CASE_FIXTURE(Program, "embed prints the file's bytes under a name that C++ 
   for (std::size_t at = 0; (at = header.find("0x", at)) != std::string::npos; at += 4)
     printed.push_back(static_cast<Byte>(std::stoi(header.substr(at, 4), nullptr, 16)));
   CHECK(printed == model);
+  write("static.cast", {model.begin(), model.end()});
+  CHECK(contains(succeed("embed static.cast"), " model_static_cast[]"));
   write("empty.tflite", "");
   check_refused("embed empty.tflite", "is empty");
 }

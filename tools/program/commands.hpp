@@ -45,7 +45,7 @@ Failure inspect(const Options& options);
 Failure embed(const Options& options);
 Failure convert(const Options& options);
 
-/// Whether C++ allows `name` for a variable, keywords aside.
-bool is_identifier(const std::string& name);
+/// Why a global variable cannot have this name; empty if it can.
+std::string objection_to_name(const std::string& name);
 
 }  // namespace windrow::program

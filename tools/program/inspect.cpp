@@ -7,6 +7,7 @@
 
 #include "model.hpp"
 #include "report.hpp"
+#include "sources.hpp"
 
 namespace windrow::program {
 namespace {
@@ -111,6 +112,7 @@ Failure inspect(const Options& options) {
     if (model->needs_input_values())
       return about_model(
           options, {Error::NotConstant, "shapes depend on the inputs, so there is no memory map"});
+    WINDROW_TRY(Sources{options}.protect(options.memory_map));
     std::ostringstream svg;
     draw_memory_map(report, svg);
     WINDROW_TRY(write_file(options.memory_map, svg.str()));

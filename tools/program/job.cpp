@@ -1,5 +1,6 @@
 #include "job.hpp"
 
+#include <iostream>
 #include <random>
 
 namespace windrow::program {
@@ -17,6 +18,20 @@ T random_element(std::uint64_t bits) {
     return unit < 0;
   else
     return static_cast<T>(sizeof(T) > 2 ? bits % 100 : bits);
+}
+
+/// Whether `given` departs from `own` only where the file leaves the input's extents open.
+bool is_allowed_for(const Model& model, Index port, const PortDescription& own,
+                    const Shape& given) {
+  const detail::Graph& graph = model.internals().graph;
+  const unsigned open_axes = graph.tensors[graph.inputs[port].tensor].dynamic_axes;
+  if (given.rank() != own.info.shape.rank()) return open_axes == 0xFF;
+  constexpr Index from_nchw[]{0, 3, 1, 2};
+  for (Index axis = 0; axis < given.rank(); ++axis) {
+    const Index in_model = own.layout == DataLayout::NCHW ? from_nchw[axis] : axis;
+    if (given[axis] != own.info.shape[axis] && (open_axes >> in_model & 1) == 0) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -37,10 +52,16 @@ Failure Job::prepare(bool random) {
     if (!file && !random)
       return refuse_inputs("input " + std::to_string(port) +
                            " needs --input FILE.npy, or --random-inputs");
-    const TensorInfo info = session_.input(port)->info;
-    auto array = file ? read_input(*file, info) : random_input(info);
+    const PortDescription own = *session_.input(port);
+    auto array = file ? read_input(*file, own.info) : random_input(own.info);
     WINDROW_TRY(array);
     const Array& input = inputs_.emplace_back(std::move(*array));
+    if (file) input_files_.push_back(*file);
+    if (file && !is_allowed_for(*model, static_cast<Index>(port), own, input.shape))
+      warnings_.push_back(detail::printable(*file) + ": input " + std::to_string(port) +
+                          " is resized from " + type_and_shape(own.info) + " to " +
+                          type_and_shape({input.type, input.shape}) +
+                          ", a shape that the model was not made for");
     WINDROW_TRY(detail::in_file(file.value_or(options_.model),
                                 session_.set_input_shape(port, input.shape)));
     WINDROW_TRY(session_.set_input(port, input.bytes.data(), input.bytes.size()));
@@ -61,6 +82,10 @@ Failure Job::execute() {
                  " to " + type_and_shape(given.info) + ": ";
   }
   return about_model(options_, {failure.error(), resized + failure.message()});
+}
+
+void Job::warn_of_resizing() const {
+  for (const std::string& warning : warnings_) std::cerr << "windrow: warning: " << warning << '\n';
 }
 
 Failure Job::adapt_inputs() {

@@ -20,9 +20,13 @@ class Job {
 
   Failure execute();
 
+  /// Tells standard error of each input that is resized along an axis that the model fixes.
+  void warn_of_resizing() const;
+
   [[nodiscard]] Session& session() { return session_; }
   /// Empty for an nnpackage.
   [[nodiscard]] std::span<const Byte> model_bytes() const { return bytes_; }
+  [[nodiscard]] const std::vector<std::string>& input_files() const { return input_files_; }
 
  private:
   using Files = std::vector<std::optional<std::string>>;
@@ -39,6 +43,8 @@ class Job {
   std::vector<Byte> bytes_;
   Session session_;
   std::vector<Array> inputs_;
+  std::vector<std::string> input_files_;
+  std::vector<std::string> warnings_;
   std::size_t random_bytes_ = 0;
 };
 

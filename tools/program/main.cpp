@@ -112,9 +112,7 @@ class CommandLine {
   void add_embed() {
     add("embed", "Print a header that holds a model's bytes, for StaticModel", embed)
         .add_option("--name", options_.name, "The array's name (default: from the file's)")
-        ->check([](const std::string& name) {
-          return is_identifier(name) ? "" : "not a C++ identifier";
-        });
+        ->check(objection_to_name);
   }
 
   CLI::App app_{"Runs, inspects, times and converts neural-network models.", "windrow"};

@@ -1,11 +1,13 @@
 /// \file
 /// `windrow run`.
+#include <charconv>
 #include <iomanip>
 #include <iostream>
 #include <windrow/host/print.hpp>
 #include <windrow/host/recorders.hpp>
 
 #include "job.hpp"
+#include "sources.hpp"
 
 namespace windrow::program {
 namespace {
@@ -35,6 +37,47 @@ class NewFolder {
 
 FileContent text_file(const std::string& path, const std::string& text) {
   return {path, {text.begin(), text.end()}};
+}
+
+std::string output_name(Index index) { return "output_" + std::to_string(index) + ".npy"; }
+
+/// What a model with more than `count` outputs left in the folder.
+std::vector<fs::path> stale_outputs(const fs::path& folder, Index count) {
+  std::vector<fs::path> stale;
+  std::error_code error;  // Writing into the folder will tell what is wrong with it.
+  for (fs::directory_iterator entry{folder, error}; !error && entry != end(entry);
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    Index index = -1;
+    std::from_chars(name.data() + (name.find('_') + 1), name.data() + name.size(), index);
+    if (std::error_code absent;
+        index >= count && name == output_name(index) && entry->is_regular_file(absent))
+      stale.push_back(entry->path());
+  }
+  return stale;
+}
+
+/// Writes `files` and the outputs, so that the folder holds the outputs of this run alone.
+Failure save(Job& job, const Options& options, std::vector<FileContent> files) {
+  const auto outputs = job.session().context().desc.outputs;
+  const fs::path folder{options.output_dir};
+  for (Index index = 0; !folder.empty() && index < std::ssize(outputs); ++index) {
+    const PortDescription& output = outputs[static_cast<std::size_t>(index)];
+    files.push_back({folder / output_name(index),
+                     encode_npy(output.info.type, output.info.shape, output.buffer)});
+  }
+  const NewFolder created{folder};
+  const Sources sources{options, job.input_files()};
+  detail::FileTransaction transaction;
+  for (const FileContent& file : files) {
+    WINDROW_TRY(sources.protect(file.path));
+    WINDROW_TRY(transaction.stage(file.path, file.bytes));
+  }
+  for (const fs::path& path : stale_outputs(folder, std::ssize(outputs))) {
+    WINDROW_TRY(sources.protect(path));
+    transaction.stage_removal(path);
+  }
+  return transaction.commit();
 }
 
 void print_outputs(Session& session) {
@@ -75,6 +118,7 @@ Failure run(const Options& options) {
   MinMaxRecorder ranges;
   if (!options.minmax.empty()) session.options() = {.dump_minmax = true, .observer = ranges};
   WINDROW_TRY(job.execute());
+  job.warn_of_resizing();
 
   TraceRecorder trace;
   ProfileRecorder profile;
@@ -90,14 +134,7 @@ Failure run(const Options& options) {
   std::vector<FileContent> files;
   if (!options.trace.empty()) files.push_back(text_file(options.trace, trace.json()));
   if (!options.minmax.empty()) files.push_back(text_file(options.minmax, ranges.json()));
-  if (!options.output_dir.empty())
-    for (const PortDescription& output : session.context().desc.outputs) {
-      const auto index = &output - session.context().desc.outputs.data();
-      files.push_back({fs::path{options.output_dir} / ("output_" + std::to_string(index) + ".npy"),
-                       encode_npy(output.info.type, output.info.shape, output.buffer)});
-    }
-  const NewFolder folder{options.output_dir};
-  WINDROW_TRY(write_files(files));
+  WINDROW_TRY(save(job, options, std::move(files)));
 
   if (options.output_dir.empty()) print_outputs(session);
   if (options.profile) print_profile(profile.rows());

@@ -92,6 +92,15 @@ class FileTransaction {
     return {};
   }
 
+  /// The file goes once all others are in place, unless it has been staged to be written.
+  void stage_removal(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path target = fs::canonical(path, ignored);
+    for (const Entry& entry : entries_)
+      if (entry.target == target) return;
+    removals_.push_back(path);
+  }
+
   Failure commit() {
     for (const Stream& stream : streams_) {
       const OpenFile file{std::fopen(stream.path.string().c_str(), "wb")};
@@ -100,7 +109,8 @@ class FileTransaction {
     }
     for (Entry& entry : entries_) {
       std::error_code error;
-      if (entry.existed && &entry != &entries_.back()) {  // A later rename may yet fail.
+      const bool may_yet_fail = &entry != &entries_.back() || !removals_.empty();
+      if (entry.existed && may_yet_fail) {
         const fs::path backup = fs::path{entry.draft} += ".old";
         fs::create_hard_link(entry.target, backup, error);
         if (!error) entry.backup = backup;
@@ -109,6 +119,9 @@ class FileTransaction {
       if (error) return system_failure(entry.target, "replace", error);
       entry.renamed = true;
     }
+    for (const fs::path& path : removals_)
+      if (std::error_code error; !fs::remove(path, error) && error)
+        return system_failure(path, "remove", error);
     committed_ = true;
     return {};
   }
@@ -149,6 +162,7 @@ class FileTransaction {
 
   std::vector<Entry> entries_;
   std::vector<Stream> streams_;
+  std::vector<fs::path> removals_;
   bool committed_ = false;
 };
 

@@ -46,6 +46,16 @@ inline Result<std::vector<Byte>, Failure> read_member(const fs::path& root, cons
   return windrow::read_file(path, cap);
 }
 
+inline constexpr char manifest_path[] = "metadata/MANIFEST";
+
+inline Result<Manifest, Failure> read_manifest(const fs::path& root, std::size_t cap) {
+  const auto text = read_member(root, manifest_path, cap);
+  WINDROW_TRY(text);
+  auto manifest = parse_manifest(as_text(*text));
+  if (!manifest) return in_file(root / manifest_path, manifest.status());
+  return manifest;
+}
+
 /// A chain's refusal has only indices. This finds the file or the MANIFEST's entry that is at
 /// fault.
 inline Failure find_culprit(const fs::path& root, const Manifest& manifest, const Package& package,
@@ -80,7 +90,7 @@ inline Failure find_culprit(const fs::path& root, const Manifest& manifest, cons
       if (failure.ok() && !feeds.contains({model, port}))
         failure = {Error::NeverWritten, "nothing feeds the input \"" + std::to_string(model) +
                                             ":0:" + std::to_string(port) + '"'};
-  return in_file(root / "metadata/MANIFEST", failure);
+  return in_file(root / manifest_path, failure);
 }
 
 }  // namespace detail
@@ -90,10 +100,8 @@ inline Result<OwnedModel, Failure> open_package(const std::filesystem::path& fol
                                                 const OperatorSet& operators,
                                                 const OpenOptions& options = {}) {
   using namespace detail;
-  const auto text = read_member(folder, "metadata/MANIFEST", options.max_bytes);
-  WINDROW_TRY(text);
-  const auto manifest = parse_manifest(as_text(*text));
-  if (!manifest) return in_file(folder / "metadata/MANIFEST", manifest.status());
+  const auto manifest = read_manifest(folder, options.max_bytes);
+  WINDROW_TRY(manifest);
 
   Package package;
   std::size_t total = 0;
