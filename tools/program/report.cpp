@@ -12,11 +12,12 @@ T& at(std::vector<T>& rows, Index index) {
   return rows[static_cast<std::size_t>(index)];
 }
 
-Report::Fate fate_without_step(const detail::Plan& plan, std::int32_t result) {
+Report::Fate fate_without_step(const detail::Plan& plan, std::span<const std::int32_t> results) {
   if (plan.pending) return Report::Fate::Pending;
-  const Value& value = plan.values[result];
-  if (value.is_constant()) return Report::Fate::Folded;
-  return plan.buffers[value.place.buffer].used ? Report::Fate::View : Report::Fate::Unused;
+  if (results.empty()) return Report::Fate::Unused;
+  const Value::Place& place = plan.tensors[results[0]].place;
+  if (place.constant) return Report::Fate::Folded;
+  return plan.buffers[place.buffer].used ? Report::Fate::View : Report::Fate::Unused;
 }
 
 }  // namespace
@@ -25,28 +26,27 @@ Report::Report(const Model& planned) : model{planned} {
   const detail::Graph& graph = model.internals().graph;
   const detail::Plan& plan = *model.internals().plan;
 
-  for (Index index = 0; index < graph.tensors.size; ++index) {
-    const detail::GraphTensor& tensor = graph.tensors[index];
-    const bool is_planned = !plan.pending && plan.values[index].present();
-    tensors.push_back({tensor.name.view(), is_planned ? plan.values[index].info() : tensor.info});
+  for (std::int32_t index = 0; index < graph.tensors.size; ++index) {
+    const Value value = plan.pending ? Value{} : detail::value_of(graph, plan, index);
+    tensors.push_back(
+        {graph.tensors[index].name.view(), value.present() ? value.info() : graph.info(index)});
   }
 
   std::vector<Index> step_of_node(static_cast<std::size_t>(graph.nodes.size), -1);
   std::vector<Index> step_of_part;
   std::vector<Block> block_of_buffer(static_cast<std::size_t>(plan.buffers.size));
-  for (Index index = 0, group_end = 0; index < plan.steps.size; ++index) {
+  for (Index index = 0; index < plan.steps.size; ++index) {
     const detail::Step& part = plan.steps[index];
-    if (index == group_end) {
-      steps.push_back({"BOUNDARY", part.group});
-      group_end += part.group;
-    }
+    if (part.group != 0) steps.push_back({"BOUNDARY", part.group});
     step_of_part.push_back(std::ssize(steps) - 1);
-    if (part.work.scratch_bytes > 0) at(block_of_buffer, part.scratch).is_scratch = true;
+    if (part.scratch != none) at(block_of_buffer, part.scratch).is_scratch = true;
     if (part.node == none) continue;
     const detail::Node& node = graph.nodes[part.node];
     steps.back().op = node.op->signature->name;
     at(step_of_node, part.node) = step_of_part.back();
-    at(block_of_buffer, part.output.buffer).name = at(tensors, graph.outputs_of(node).front()).name;
+    for (const detail::Operand& output : plan.writes(part))
+      if (output.buffer != none && node.outputs > 0)
+        at(block_of_buffer, output.buffer).name = at(tensors, graph.outputs_of(node)[0]).name;
   }
 
   for (const std::int32_t index : graph.order) {
@@ -54,11 +54,12 @@ Report::Report(const Model& planned) : model{planned} {
     const Index step = at(step_of_node, index);
     nodes.push_back(
         {node.number, node.op->signature->name, graph.inputs_of(node), graph.outputs_of(node),
-         step >= 0 ? Fate::Step : fate_without_step(plan, graph.outputs_of(node).front()), step});
+         step >= 0 ? Fate::Step : fate_without_step(plan, graph.outputs_of(node)), step});
   }
 
   for (const detail::Buffer& buffer : plan.buffers)
-    if (buffer.host != none) at(block_of_buffer, buffer.host).in_place = true;
+    if (buffer.space == Space::Arena && buffer.host != none)
+      at(block_of_buffer, buffer.host).in_place = true;
   for (Index index = 0; index < plan.buffers.size; ++index) {
     const detail::Buffer& buffer = plan.buffers[index];
     if (buffer.space != Space::Arena || !buffer.used || buffer.host != none || buffer.first == none)

@@ -15,6 +15,13 @@ constexpr bool is_given(const Byte* at) noexcept {
   return __builtin_constant_p(at == nullptr) == 0 || at != nullptr;
 }
 
+/// `a == b`. In a constant expression under UBSan, GCC cannot always tell that two addresses
+/// differ.
+template <typename Pointer>
+constexpr bool is_same_address(Pointer a, Pointer b) noexcept {
+  return (!std::is_constant_evaluated() || __builtin_constant_p(a == b) != 0) && a == b;
+}
+
 template <std::size_t size>
 struct RawBytes {
   Byte bytes[size];
@@ -62,6 +69,10 @@ constexpr void store(Byte* at, const T& value) noexcept {
     for (std::size_t i = 0; i < sizeof(T); ++i) at[i] = raw.bytes[i];
   }
 }
+
+/// How many of a value's bytes are worth keeping: an empty type's one byte is padding.
+template <typename T>
+inline constexpr std::size_t stored_size = std::is_empty_v<T> ? 0 : sizeof(T);
 
 /// The bytes of a value. An empty type, which is all padding, gives a zero.
 template <typename T>

@@ -12,6 +12,8 @@ static_assert(std::endian::native == std::endian::little,
 #define WINDROW_INLINE [[gnu::always_inline]] inline
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]]
+/// On planning code that is better small, and quick to compile, than fast.
+#define WINDROW_COLD [[gnu::cold, gnu::noinline]]
 
 namespace windrow {
 

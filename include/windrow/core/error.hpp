@@ -53,6 +53,8 @@ enum class Error : std::uint8_t {
   UnknownName,
   // The operating system, from `host/` only.
   System,
+  // Memory.
+  Taken,
 };
 
 /// The operand, option or part of a model that an `Error` is about.

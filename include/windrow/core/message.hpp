@@ -50,6 +50,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::WrittenTwice: return "is written, but is already a constant, an input or a result";
     case Error::NeverWritten: return "is read, but nothing writes it";
     case Error::UnknownName: return "none has that name";
+    case Error::Taken: return "a later execution was given it; each needs memory of its own";
     case Error::System: return "the operating system refused";
   }
   return "unknown error";

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <windrow/formats/read_file.hpp>
-#include <windrow/graph/convert.hpp>
+#include <windrow/graph/planner.hpp>
 
 namespace windrow {
 
@@ -40,9 +40,7 @@ struct Connect {
   static constexpr Signature signature{.name = "CONNECT", .builtin = Builtin::None};
 
   static constexpr Status prepare(Planner& planner) noexcept {
-    Value value = planner.input(0);
-    WINDROW_TRY(convert(PlannerAccess::writer(planner), value, planner.declared_output()));
-    return planner.set_output(value);
+    return planner.set_output(planner.convert(planner.input(0), planner.declared_output()));
   }
 };
 
@@ -55,14 +53,15 @@ class ChainReader {
 
   constexpr void read() noexcept {
     if (chain_.models.empty()) writer_.fail(Error::Missing, Subject::Model);
-    graph_.lookup.claim(2 * (models_ + 1));
+    if (writer_.once()) graph_.lookup.claim(2 * (models_ + 1));
     note_starts(0);
     for (Index model = 0; model < models_ && writer_.ok(); ++model) {
       read_file(writer_, chain_.models[static_cast<std::size_t>(model)]);
       note_starts(model + 1);
     }
     graph_.format = Format::Built;
-    if (!writer_.ok() || writer_.has_unsupported()) return;
+    const auto cost = static_cast<Index>(10 * chain_.edges.size());
+    if (!writer_.once(cost) || !writer_.ok() || writer_.has_unsupported()) return;
     Index number = 0;
     for (const Edge& edge : chain_.edges) connect(edge, number++);
     expose(Subject::Input, chain_.inputs, &Edge::to);
@@ -80,7 +79,7 @@ class ChainReader {
   }
 
   constexpr void note_starts(Index model) noexcept {
-    if (writer_.counting()) return;
+    if (writer_.counting() || !writer_.once()) return;
     for (const Subject side : {Subject::Input, Subject::Output})
       start(side, model) = {model, static_cast<std::int32_t>(ports(side).size)};
   }

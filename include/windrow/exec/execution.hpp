@@ -2,6 +2,7 @@
 /// Runs a model on the caller's buffers, in the caller's memory. It never allocates.
 #pragma once
 
+#include <windrow/exec/claim.hpp>
 #include <windrow/exec/model.hpp>
 #include <windrow/exec/observer.hpp>
 #include <windrow/exec/own_plan.hpp>
@@ -18,8 +19,8 @@ struct ExecutionContext {
 };
 
 /// One user of a `Model`: its buffers, its arena and, if it departs from the model's shapes, types
-/// or layouts, a plan of its own. Use each from one thread at a time. A refusal writes no output
-/// and leaves the execution usable.
+/// or layouts, a plan of its own. Use each from one thread at a time. A refusal leaves the
+/// execution usable, and writes no output unless a step failed on the data.
 class Execution {
  public:
   /// \cond
@@ -28,7 +29,8 @@ class Execution {
   Execution(Execution&&) noexcept = default;
   Execution& operator=(Execution&&) noexcept = default;
 
-  /// `memory` needs `model.execution_bytes()`, and must be left alone between runs.
+  /// `memory` needs `model.execution_bytes()`, and must be left alone between runs. An execution
+  /// that had it before is refused from now on.
   static Result<Execution> create(Model model, Memory memory) noexcept {
     Execution execution;
     WINDROW_TRY(execution.start(model, memory, model.execution_bytes()));
@@ -101,6 +103,7 @@ class Execution {
 
   /// Plans now, if anything has changed. `execute` and `output` do so themselves.
   Status plan() noexcept {
+    if (!claim_.holds()) return taken();
     if (replan_ != nullptr) return (this->*replan_)();
     if (plan_->pending || wants_unfused()) return Status{Error::Missing, Subject::PlanStorage};
     return {};
@@ -112,11 +115,15 @@ class Execution {
     return static_cast<std::size_t>(detail::execution_bytes(*plan_, scheduler_.threads()));
   }
 
-  /// Moves into other memory. The old memory is read during this call, and free after it.
+  /// Moves into other memory, with its state. The old memory is read during this call, and free
+  /// after it.
   Status set_memory(Memory memory) noexcept {
-    const std::span<PortDescription> old = ports();
+    if (!claim_.holds()) return taken();
+    const auto* const old = reinterpret_cast<const Byte*>(ports().data());
+    const auto bytes = static_cast<std::size_t>(state_ + kept_state_.bytes - old);
     WINDROW_TRY(move_to(memory));
-    if (!old.empty()) __builtin_memmove(ports().data(), old.data(), old.size_bytes());
+    if (bytes > 0) __builtin_memmove(static_cast<void*>(ports().data()), old, bytes);
+    claim_.take(ports());
     bind_ports_in_arena();
     return {};
   }
@@ -130,21 +137,18 @@ class Execution {
     checked_ = false;
   }
 
+  /// Has the next run begin from the starting state.
+  void reset() noexcept {
+    kept_state_ = {};
+    checked_ = false;
+  }
+
   /// Runs the model. Inputs are left intact, unless the model has them in its arena.
   Status execute() {
-    const ExecutionOptions& wanted = context_.options;
-    if (!is_ready()) [[unlikely]]
-      WINDROW_TRY(check());
-    const detail::Frame frame{*plan_, context_.desc, arena_};
-    if (wanted.trace || wanted.profile || wanted.dump_minmax) [[unlikely]] {
-      if (!wanted.observer) return Status{Error::Missing, Subject::Observer};
-      wanted.observer.run_(model_->graph, frame, wanted, scheduler_);
-      return {};
-    }
-    for (const detail::Step* step = plan_->steps.begin(); step != plan_->steps.end();
-         step += step->group)
-      run_group_(frame, *step, scheduler_);
-    return {};
+    Status status = is_ready() ? Status{} : check();
+    if (status.ok()) [[likely]]
+      run({*plan_, context_.desc, state_, &status});
+    return status;
   }
 
   /// \cond
@@ -153,7 +157,7 @@ class Execution {
  protected:
   /// Whether the last check still holds. Input values that set shapes can change at any time.
   [[nodiscard]] bool is_ready() const noexcept {
-    return checked_ && !model_->plan->pending && unfused_ == wants_unfused();
+    return checked_ && claim_.holds() && !model_->plan->pending && unfused_ == wants_unfused();
   }
 
   Status start(Model model, Memory memory, std::size_t needed) noexcept {
@@ -165,6 +169,7 @@ class Execution {
     PortDescription* port = ports().data();
     for (const detail::Table<Value>* values : {&plan_->inputs, &plan_->outputs})
       for (const Value& value : *values) new (port++) PortDescription{value.info()};
+    claim_.take(ports());
     context_.shape_updated = plan_->pending;
     bind_ports_in_arena();
     return detail::has_aligned_weights(*plan_) ? Status{}
@@ -179,29 +184,55 @@ class Execution {
   /// \endcond
 
  private:
+  /// The state that has been started, for plans with this key.
+  struct KeptState {
+    std::uint32_t key = 0;
+    Index bytes = 0;
+  };
+
+  static Status taken() noexcept { return Status{Error::Taken, Subject::Memory}; }
+
+  void run(const detail::Frame& frame) {
+    const ExecutionOptions& wanted = context_.options;
+    if (wanted.trace || wanted.profile || wanted.dump_minmax) [[unlikely]] {
+      if (wanted.observer) return wanted.observer.run_(model_->graph, frame, wanted, scheduler_);
+      frame.refusal->about(Subject::Observer, detail::none).error = Error::Missing;
+      return;
+    }
+    const detail::Step* const end = plan_->steps.end();
+    for (const detail::Step* step = plan_->steps.begin(); step != end; step += step->group) {
+      run_group_(frame, *step, scheduler_);
+      if (frame.failed_in(*step, model_->graph)) return;
+    }
+  }
+
   [[nodiscard]] std::span<PortDescription> ports() const noexcept {
     return {context_.desc.inputs.data(),
             context_.desc.inputs.size() + context_.desc.outputs.size()};
   }
 
-  /// Null if there is no such port.
+  /// Null if there is no such port, or if the records are another execution's.
   [[nodiscard]] PortDescription* find(Subject side, const PortId& id) const noexcept {
     const bool is_input = side == Subject::Input;
     const Index index = id.find(is_input ? model_->graph.inputs : model_->graph.outputs);
-    if (index == detail::none) return nullptr;
+    if (index == detail::none || !claim_.holds()) return nullptr;
     return (is_input ? context_.desc.inputs : context_.desc.outputs).data() + index;
+  }
+
+  [[nodiscard]] Status not_found(Subject side, const PortId& id) const noexcept {
+    return claim_.holds() ? id.not_found(side) : taken();
   }
 
   Result<PortDescription> describe(Subject side, const PortId& id) noexcept {
     PortDescription* const port = find(side, id);
-    if (port == nullptr) return id.not_found(side);
+    if (port == nullptr) return not_found(side, id);
     if (side == Subject::Output || model_->options.io_in_arena) WINDROW_TRY(plan());
     return *port;
   }
 
   Status bind(Subject side, const PortId& id, void* buffer, std::size_t bytes) noexcept {
     PortDescription* const port = find(side, id);
-    if (port == nullptr) return id.not_found(side);
+    if (port == nullptr) return not_found(side, id);
     if (model_->options.io_in_arena) return Status{Error::InArena, side};
     checked_ = checked_ && port->buffer == buffer && port->size == bytes;
     port->buffer = buffer;
@@ -212,7 +243,7 @@ class Execution {
   Status bind(Subject side, const PortId& id, DataType type, const BoundedLayout& layout,
               void* data) noexcept {
     PortDescription* const port = find(side, id);
-    if (port == nullptr) return id.not_found(side);
+    if (port == nullptr) return not_found(side, id);
     // An output's shape is unknown while the inputs that set it are unbound or disagree.
     const bool has_shape = side == Subject::Input || plan().ok();
     const TensorInfo& info = port->info;
@@ -227,7 +258,7 @@ class Execution {
   template <typename Edit>
   Status change(Subject side, const PortId& id, const Edit& edit) noexcept {
     PortDescription* const found = find(side, id);
-    if (found == nullptr) return id.not_found(side);
+    if (found == nullptr) return not_found(side, id);
     PortDescription port = *found;
     edit(port);
     WINDROW_TRY(port.info.shape.check(size_of(port.info.type)));
@@ -237,6 +268,7 @@ class Execution {
       return Status{Error::RankMismatch, Subject::DataLayout}.expecting(4, port.info.shape.rank());
     if (port.info != found->info || port.layout != found->layout) invalidate_plan();
     *found = port;
+    claim_.take(ports());
     return {};
   }
 
@@ -280,6 +312,7 @@ class Execution {
     for (Index port = 0; port < plan_->outputs.size; ++port)
       context_.desc.outputs[static_cast<std::size_t>(port)].info = plan_->outputs[port].info();
     context_.shape_updated = false;
+    if (plan_->state_key != kept_state_.key) kept_state_ = {};
     bind_ports_in_arena();
     return {};
   }
@@ -290,12 +323,13 @@ class Execution {
     detail::Storage storage{memory.data(), memory.size()};
     auto* const records = static_cast<PortDescription*>(
         storage.take(static_cast<Index>(inputs + outputs), sizeof(PortDescription)));
-    auto* const arena = static_cast<Byte*>(storage.take(0, 1, detail::tensor_alignment));
+    auto* const state =
+        static_cast<Byte*>(storage.take(kept_state_.bytes, 1, detail::tensor_alignment));
     if (!storage.fits())
       return Status{Error::TooSmall, Subject::Memory}.expecting(storage.needed(), memory.size());
     context_.desc = {{records, inputs}, {records + inputs, outputs}};
     memory_ = memory;
-    arena_ = arena;
+    state_ = state;
     checked_ = false;
     return {};
   }
@@ -308,8 +342,9 @@ class Execution {
     PortDescription* port = ports().data();
     for (const detail::Table<Value>* values : {&plan_->inputs, &plan_->outputs})
       for (const Value& value : *values) {
-        port->buffer = fits ? arena_ + plan_->buffers[value.place.buffer].where : nullptr;
-        port++->size = fits ? value.info().bytes() : 0;
+        const detail::Buffer& buffer = plan_->buffers[value.place.buffer];
+        port->buffer = fits ? state_ + plan_->state_bytes + buffer.where : nullptr;
+        port++->size = fits ? static_cast<std::size_t>(buffer.bytes) : 0;
       }
   }
 
@@ -321,6 +356,9 @@ class Execution {
       return Status{Error::TooSmall, Subject::Memory}.expecting(needed, memory_.size());
     if (!model_->options.io_in_arena)
       WINDROW_TRY(detail::check_buffers(ports(), context_.desc.inputs.size(), memory_));
+    if (kept_state_.key != plan_->state_key)
+      detail::Frame{*plan_, context_.desc, state_}.start_states();
+    kept_state_ = {plan_->state_key, plan_->state_bytes};
     checked_ = true;
     return {};
   }
@@ -329,7 +367,9 @@ class Execution {
   const detail::Plan* plan_ = nullptr;
   ExecutionContext context_;
   Memory memory_;
-  Byte* arena_ = nullptr;
+  Byte* state_ = nullptr;  // The arena follows.
+  KeptState kept_state_;
+  detail::Claim claim_;
   Scheduler scheduler_;
   detail::GroupRunner run_group_ = detail::run_on_this_thread;
   detail::PlanStorage plan_storage_;

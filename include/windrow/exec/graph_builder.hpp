@@ -44,7 +44,7 @@ struct Pooled {
 };
 
 struct BuiltLayer {
-  Origin origin = Origin::Node;
+  Origin origin = Origin::Node;  ///< `None` for a further result of the layer before.
   TensorInfo info{};
   bool has_shape = false;
   Signature signature{};
@@ -68,7 +68,7 @@ class Layer {
 
   [[nodiscard]] constexpr LayerId id() const noexcept { return id_; }
   [[nodiscard]] constexpr Name name() const noexcept { return layer_.name.name_in(pool_); }
-  /// "INPUT", "CONSTANT", or the name in the operator's signature.
+  /// "INPUT", "CONSTANT", "RESULT", or the name in the operator's signature.
   [[nodiscard]] constexpr std::string_view operator_name() const noexcept {
     return layer_.signature.name;
   }
@@ -127,26 +127,29 @@ class GraphBuilder {
             .data = keep<ValueOf<A>>(layout.size(), element_at)};
   }
 
+  /// What `options` leaves open is as for the result of layer `model`.
+  [[nodiscard]] constexpr TensorInfo declare(Index model,
+                                             const LayerOptions& options) const noexcept {
+    const TensorInfo like =
+        model >= 0 && model < layer_capacity ? layers_[model].info : TensorInfo{};
+    const DataType type = options.type.value_or(like.type);
+    const Quantization usual = type == like.type ? like.quantization : Quantization{};
+    return {type, options.shape.value_or(Shape{}), options.quantization.value_or(usual)};
+  }
+
   template <typename Op>
   constexpr LayerId add_node(std::span<const LayerId> inputs, Pooled descriptor,
                              const LayerOptions& options) noexcept {
-    static_assert(Op::signature.outputs == 1, "a layer of a built graph has one result");
-    const Index first = inputs.empty() ? detail::none : inputs.front().index;
-    const TensorInfo like =
-        first >= 0 && first < layer_capacity ? layers_[first].info : TensorInfo{};
-    const DataType type = options.type.value_or(like.type);
-    const Quantization usual = type == like.type ? like.quantization : Quantization{};
-    return append(
-        {.info = {type, options.shape.value_or(Shape{}), options.quantization.value_or(usual)},
-         .has_shape = options.shape.has_value(),
-         .signature = Op::signature,
-         .name = keep_text(options.name),
-         .operator_name =
-             keep_text(Op::signature.builtin == Builtin::Custom ? Op::signature.name : ""),
-         .inputs =
-             keep<std::int32_t>(std::ssize(inputs),
-                                [&](Index i) { return inputs[static_cast<std::size_t>(i)].index; }),
-         .data = descriptor});
+    return append({.info = declare(inputs.empty() ? detail::none : inputs.front().index, options),
+                   .has_shape = options.shape.has_value(),
+                   .signature = Op::signature,
+                   .name = keep_text(options.name),
+                   .operator_name = keep_text(
+                       Op::signature.builtin == Builtin::Custom ? Op::signature.name : ""),
+                   .inputs = keep<std::int32_t>(
+                       std::ssize(inputs),
+                       [&](Index i) { return inputs[static_cast<std::size_t>(i)].index; }),
+                   .data = descriptor});
   }
 
  public:
@@ -165,6 +168,16 @@ class GraphBuilder {
   requires(!requires { typename Op::Descriptor; }) constexpr LayerId
       layer(std::initializer_list<LayerId> inputs, const LayerOptions& options = {}) noexcept {
     return add_node<Op>(inputs, {}, options);
+  }
+
+  /// One more result of the layer that was added last, by default like the one before it. It takes
+  /// the room of a layer.
+  constexpr LayerId next_result(const LayerOptions& options = {}) noexcept {
+    return append({.origin = detail::Origin::None,
+                   .info = declare(layer_count_ - 1, options),
+                   .has_shape = options.shape.has_value(),
+                   .signature = {.name = "RESULT"},
+                   .name = keep_text(options.name)});
   }
 
   /// The next input of the model.
@@ -231,14 +244,15 @@ class GraphBuilder {
     writer.check_limit(Subject::Builder, detail::max_of(layer_count_, output_count_),
                        layer_capacity);
     writer.check_limit(Subject::Builder, bytes_, byte_capacity);
-    for (std::int32_t index = 0; index < layer_count_ && writer.ok(); ++index) {
-      write_layer(writer, layers_[index], index);
+    writer.for_each(layer_count_, writer.node_cost, [&](Index index) {
+      write_layer(writer, layers_[index], static_cast<std::int32_t>(index));
       if (!writer.ok())
         writer.refusal().in_node(index).node_name = layers_[index].name.name_in(pool_);
-    }
-    for (Index index = 0; index < output_count_ && writer.ok(); ++index)
+    });
+    writer.for_each(output_count_, 1, [&](Index index) {
       writer.add_port(writer.graph().outputs,
                       {outputs_[index].result.index, outputs_[index].name.name_in(pool_)});
+    });
   }
   /// \endcond
 
@@ -276,7 +290,10 @@ class GraphBuilder {
     const Layer view{built, {index}, pool_};
     for (Index slot = 0; slot < view.input_count(); ++slot)
       writer.add_input(view.input(slot).index);
-    writer.add_output(index);
+    if (signature.max_outputs > 0) writer.add_output(index);
+    for (std::int32_t next = index + 1;
+         next < layer_count_ && layers_[next].origin == Origin::None;)
+      writer.add_output(next++);
     writer.add_descriptor(built.data.in(pool_));
     writer.end_node();
   }

@@ -28,10 +28,12 @@ Result<Model> load_model(const Source& source, Memory storage, const OperatorSet
   model.operators = &operators;
   model.options = options;
 
-  Status status = read_graph(source, operators, model.graph, true);
+  ReadProgress progress;
+  Status status = read_graph(source, operators, model.graph, true, progress);
   model.graph.for_each_table([&](auto& table) { tables.place(table); });
   const Index graph_bytes = tables.needed();
-  if (status.ok() && tables.fits()) status = read_graph(source, operators, model.graph, false);
+  if (status.ok() && tables.fits())
+    status = read_graph(source, operators, model.graph, false, progress = {});
   if (status.ok() && tables.fits())
     model.plan = make_plan({model.graph, operators, options}, tables, status);
   if (lacks_room(status, tables)) return too_small();

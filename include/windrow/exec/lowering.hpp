@@ -6,6 +6,7 @@
 #include <windrow/exec/io_description.hpp>
 #include <windrow/graph/memory_plan.hpp>
 #include <windrow/graph/planner.hpp>
+#include <windrow/graph/recipes.hpp>
 
 namespace windrow::detail {
 
@@ -15,9 +16,8 @@ struct Boundary {
   IoDescription io;
   /// Treat the inputs that could set a shape as constants, with the values now in their buffers.
   bool read_inputs;
-  /// Gives the input as the caller holds it, and as the graph, which declares it as `own`, sees it.
-  Status (*enter)(const Boundary&, PlanWriter&, Index port, const TensorInfo& own, Value& held,
-                  Value& seen);
+  /// Gives the input as the caller holds it, and assigns the graph's tensor, declared as `own`.
+  Status (*enter)(const Boundary&, PlanWriter&, Index port, const TensorInfo& own, Value& held);
   /// Turns a result of the graph into what the caller wants.
   Status (*leave)(const Boundary&, PlanWriter&, Index port, Value& result);
 };
@@ -36,82 +36,117 @@ constexpr bool can_set_shapes(const TensorInfo& input) noexcept {
          PlanWriter::is_small(input);
 }
 
+/// Puts a node's operands at hand, with its results still absent.
+constexpr NodeContext open_node(const Graph& graph, const Plan& plan, std::int32_t index,
+                                Value* values, TensorInfo* declared) noexcept {
+  const Node& node = graph.nodes[index];
+  const std::int32_t* const tensors = graph.edges.data + node.first_edge;
+  for (Index slot = 0; slot < node.inputs + node.outputs; ++slot) {
+    if (slot >= node.inputs) declared[slot - node.inputs] = graph.info(tensors[slot]);
+    if (slot < node.inputs && tensors[slot] != none)
+      recall(values[slot], graph, plan, tensors[slot]);
+    else
+      values[slot] = {};
+  }
+  return {{values, values + node.inputs},
+          tensors,
+          {values + node.inputs, static_cast<std::size_t>(node.outputs)},
+          declared,
+          graph.descriptors.data + node.descriptor,
+          index};
+}
+
 class Lowering {
  public:
-  constexpr Lowering(const PlanRequest& request, Plan& plan, Status& status) noexcept
+  constexpr Lowering(const PlanRequest& request, Plan& plan, PlanProgress& progress,
+                     Status& status) noexcept
       : request_{request},
         graph_{request.graph},
         plan_{plan},
-        writer_{plan, request.operators, request.options},
+        progress_{progress},
+        writer_{request.graph, plan, request.operators, request.options, progress},
         status_{status} {}
 
   constexpr void run() noexcept {
-    plan_.values.size = graph_.tensors.size;
-    for (Index tensor = 0; tensor < graph_.tensors.size; ++tensor) add_constant(tensor);
-    for (Index port = 0; port < graph_.inputs.size && ok(); ++port) add_input(port);
-    for (Index at = 0; at < graph_.order.size && ok(); ++at) add_node(graph_.order[at]);
+    for_each(graph_.tensors.size, 2, &Lowering::add_constant);
+    for_each(graph_.inputs.size, 10, &Lowering::add_input);
+    for_each(graph_.order.size, 125, &Lowering::add_node);
     writer_.enter(none);
-    for (Index port = 0; port < graph_.outputs.size && ok(); ++port) add_output(port);
+    for_each(graph_.outputs.size, 20, &Lowering::add_output);
     ok();
   }
 
  private:
+  WINDROW_INLINE constexpr void for_each(Index count, Index cost,
+                                         void (Lowering::*add)(Index)) noexcept {
+    const Range items = progress_.turns.take(count, cost);
+    for (Index i = items.begin; i < items.end && ok(); ++i) (this->*add)(i);
+  }
+
   /// The writer's refusal comes first: an operator that saw its stand-in tensor may have erred.
   constexpr bool ok() noexcept {
-    if (!writer_.status().ok() && status_.error != writer_.status().error)
-      status_ = writer_.status();
+    if (!writer_.status().ok() && !std::exchange(writer_refused_, true)) status_ = writer_.status();
     return status_.ok();
   }
 
-  WINDROW_NOINLINE constexpr void add_constant(Index index) noexcept {
-    const GraphTensor& tensor = graph_.tensors[index];
-    Value& value = plan_.values[index];
-    value = tensor.origin == Origin::Constant && tensor.readers > 0
-                ? writer_.add_buffer(tensor.info, Space::Constant, 0, tensor.data)
-                : Value{};
-    if (tensor.misaligned && value.present()) value = writer_.clone(value);
+  constexpr void add_constant(Index index) noexcept {
+    const StoredTensor& tensor = graph_.tensors[index];
+    plan_.tensors[index] = {};
+    if (tensor.origin != Origin::Constant || tensor.readers == 0) return;
+    const Index element_bytes = size_of(tensor.type);
+    Index bytes = element_bytes;
+    for (Index axis = 0; axis < tensor.rank; ++axis)
+      bytes *= graph_.extents[tensor.first_extent + axis];
+    const auto position = static_cast<Index>(tensor.position % max_bytes);
+    plan_.tensors[index].place =
+        writer_.add_place(bytes, element_bytes, Space::Constant, position, tensor.data);
+    if ((tensor.position & static_cast<std::uint32_t>(element_bytes - 1)) != 0)
+      align(static_cast<std::int32_t>(index));
+  }
+
+  WINDROW_NOINLINE constexpr void align(std::int32_t constant) noexcept {
+    writer_.assign(constant, writer_.clone(value_of(graph_, plan_, constant)));
   }
 
   WINDROW_NOINLINE constexpr void add_input(Index port) noexcept {
-    const TensorInfo& own = graph_.tensors[graph_.inputs[port].tensor].info;
-    Value& value = plan_.values[graph_.inputs[port].tensor];
+    const std::int32_t tensor = graph_.inputs[port].tensor;
+    const TensorInfo own = graph_.info(tensor);
     Value& held = plan_.inputs[plan_.inputs.size++];
     if (const Boundary* const boundary = request_.boundary)
-      status_ = boundary->enter(*boundary, writer_, port, own, held, value);
+      status_ = boundary->enter(*boundary, writer_, port, own, held);
     else
-      held = value = writer_.add_buffer(own, Space::Input, port);
-    resized_ = resized_ || value.shape() != own.shape;
+      writer_.assign(tensor, held = writer_.add_buffer(own, Space::Input, port));
   }
 
-  WINDROW_NOINLINE constexpr void add_node(std::int32_t index) noexcept {
+  WINDROW_NOINLINE constexpr void add_node(Index position) noexcept {
+    const std::int32_t index = graph_.order[position];
     const Node& node = graph_.nodes[index];
-    const NodeContext context{graph_.tensors.data,
-                              plan_.values.data,
-                              graph_.inputs_of(node),
-                              graph_.outputs_of(node),
-                              graph_.descriptors.data + node.descriptor,
-                              &graph_};
+    const NodeContext context =
+        open_node(graph_, plan_, index, plan_.at_hand.data, plan_.declared.data);
     writer_.enter(index);
     Planner planner{writer_, context};
     status_ = node.op->prepare(planner);
     for (Index slot = 0; slot < node.outputs && ok(); ++slot)
-      check_result(context.outputs[static_cast<std::size_t>(slot)], slot);
+      keep_result(context.tensors[node.inputs + slot], context.outputs.data()[slot], slot);
     if (!ok()) blame(status_, node);
   }
 
-  WINDROW_NOINLINE constexpr void check_result(std::int32_t index, Index slot) noexcept {
-    const GraphTensor& tensor = graph_.tensors[index];
-    Value& value = plan_.values[index];
+  WINDROW_NOINLINE constexpr void keep_result(std::int32_t index, Value& value,
+                                              Index slot) noexcept {
+    const StoredTensor& tensor = graph_.tensors[index];
     if (tensor.is_armnn && value.rank() == 0) value.layout.push_back(1, 1);
     if (!value.present())
       status_.error = Error::Missing;
-    else if (tensor.shape_is_binding && !resized_)
-      status_ = expect_shape(Subject::Output, tensor.info.shape, value.shape());
-    if (!status_) status_.about(Subject::Output, slot);
+    else if (tensor.shape_is_binding && !progress_.resized)
+      status_ = expect_shape(Subject::Output, plan_.declared[slot].shape, value.shape());
+    if (!status_) return static_cast<void>(status_.about(Subject::Output, slot));
+    // So no tensor of the graph changes once it is written, which every pass relies on.
+    if (value.place.state) value = writer_.clone(value);
+    writer_.assign(index, value);
   }
 
   WINDROW_NOINLINE constexpr void add_output(Index port) noexcept {
-    Value value = plan_.values[graph_.outputs[port].tensor];
+    Value value = value_of(graph_, plan_, graph_.outputs[port].tensor);
     if (const Boundary* const boundary = request_.boundary)
       status_ = boundary->leave(*boundary, writer_, port, value);
     if (status_.ok()) plan_.outputs.push(writer_.deliver(value, port));
@@ -120,20 +155,28 @@ class Lowering {
   const PlanRequest& request_;
   const Graph& graph_;
   Plan& plan_;
+  PlanProgress& progress_;
   PlanWriter writer_;
   Status& status_;
-  bool resized_ = false;
+  bool writer_refused_ = false;
 };
 
-/// Counts the rows of a plan of which only `values`, `inputs`, `outputs` and `known` have room; or
-/// fills one whose tables have the room that was counted, and readies it. Runs no recipe.
+/// Counts the rows of a plan of which only `known` and the tables that the graph sizes have room;
+/// or fills one whose tables have the room that was counted, readies it, and sizes `derived`. Runs
+/// no recipe.
 WINDROW_NOINLINE constexpr void lower(const PlanRequest& request, Plan& plan, bool counting,
-                                      Status& status) noexcept {
-  Lowering{request, plan, status}.run();
-  if (counting || !status) return;
-  drop_needless_steps(plan);
-  if (request.options.optimize) fuse_pointwise_steps(plan);
-  if (MemoryPlanner{plan, request.options}.run()) return;
+                                      PlanProgress& progress, Status& status) noexcept {
+  Lowering{request, plan, progress, status}.run();
+  if (!status) return;
+  Turns& turns = progress.turns;
+  if (counting) {
+    if (turns.take_one(1)) plan.buffers.size += plan.steps.size / 2;  // For fused groups' scratch.
+    return;
+  }
+  if (turns.take_one(request.graph.edges.size / 2)) drop_needless_steps(plan);
+  place_recipes(plan, turns);
+  if (turns.take_one(plan.steps.size * 2) && request.options.optimize) fuse_pointwise_steps(plan);
+  if (MemoryPlanner{plan, request.options, progress}.run()) return;
   status.error = Error::TooLarge;
   status.subject = Subject::Memory;
 }

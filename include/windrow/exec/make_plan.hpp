@@ -10,10 +10,14 @@ namespace windrow::detail {
 
 /// Gives room to the tables whose sizes the graph tells.
 inline void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& graph) noexcept {
-  plan.values.size = graph.tensors.size;
+  plan.tensors.size = graph.tensors.size;
+  plan.at_hand.size = graph.most_operands;
+  plan.declared.size = graph.most_outputs;
   plan.inputs.size = graph.inputs.size;
   plan.outputs.size = graph.outputs.size;
-  storage.place(plan.values);
+  storage.place(plan.tensors);
+  storage.place(plan.at_hand);
+  storage.place(plan.declared);
   storage.place(plan.inputs);
   storage.place(plan.outputs);
 }
@@ -24,10 +28,12 @@ inline void place_counted_tables(Storage& storage, Plan& plan) noexcept {
   plan.known.size = plan.known_peak;
   storage.place(plan.known);
   storage.place(plan.buffers);
+  storage.place(plan.operands);
   storage.place(plan.steps);
   storage.place(plan.recipes);
   storage.place(plan.parameters);
-  storage.place(plan.derived, tensor_alignment);
+  plan.state_bytes = 0;
+  plan.state_key = 0;
 }
 
 /// Whether inputs of other shapes might not meet this refusal.
@@ -43,18 +49,17 @@ WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan, Err
   const auto declare = [&](const Table<Port>& ports, Table<Value>& values) {
     values.size = 0;
     for (const Port& port : ports) {
-      const TensorInfo& info = graph.tensors[port.tensor].info;
+      const TensorInfo info = graph.info(port.tensor);
       values.push({info.type, info.quantization, BoundedLayout{info.shape}});
     }
   };
   plan.pending = graph.has_dynamic_axes && depends_on_shapes(error);
   for (const Port& port : graph.inputs)
-    if (error == Error::NotConstant && can_set_shapes(graph.tensors[port.tensor].info))
-      plan.pending = true;
+    if (error == Error::NotConstant && can_set_shapes(graph.info(port.tensor))) plan.pending = true;
   if (!plan.pending) return false;
   declare(graph.inputs, plan.inputs);
   declare(graph.outputs, plan.outputs);
-  plan.buffers.size = plan.steps.size = plan.recipes.size = 0;
+  plan.buffers.size = plan.steps.size = plan.recipes.size = plan.state_bytes = 0;
   return true;
 }
 
@@ -75,7 +80,8 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   if (!storage.fits()) return nullptr;
 
   plan.known = storage.rest();
-  lower(request, plan, true, status);
+  PlanProgress progress;
+  lower(request, plan, true, progress, status);
   const bool may_wait = request.boundary == nullptr && !request.options.io_in_arena;
   if (may_wait && wait_for_inputs(request.graph, plan, status.error)) {
     storage.take(plan.known_peak, 1);  // Counting needed this much, so loading does.
@@ -84,8 +90,9 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   }
   place_counted_tables(storage, plan);
   if (!status || !storage.fits()) return nullptr;
-  lower(request, plan, false, status);
-  if (status.ok()) run_recipes(plan);
+  lower(request, plan, false, progress = {}, status);
+  storage.place(plan.derived, tensor_alignment);
+  if (status.ok() && storage.fits()) run_recipes(plan);
   return &plan;
 }
 

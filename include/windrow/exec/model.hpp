@@ -59,11 +59,12 @@ struct ModelData {
   Index plan_bytes = 0;
 };
 
-/// The memory of an execution: its ports' descriptions, its arena, and other threads' scratch.
+/// The memory of an execution: its ports' descriptions, its state, its arena, and other threads'
+/// scratch.
 inline Index execution_bytes(const Plan& plan, Index threads) noexcept {
   Storage memory;
   memory.take(plan.inputs.size + plan.outputs.size, sizeof(PortDescription));
-  memory.take(plan.arena_bytes, 1, tensor_alignment);
+  memory.take(plan.state_bytes + plan.arena_bytes, 1, tensor_alignment);
   memory.take(max_of<Index>(threads, 1) - 1, static_cast<std::size_t>(plan.scratch_bytes));
   return memory.needed();
 }
@@ -103,7 +104,11 @@ class Model {
   /// Intermediate tensors and one thread's scratch.
   [[nodiscard]] std::size_t arena_bytes() const noexcept { return size(data_->plan->arena_bytes); }
 
-  /// The memory that `Execution::create` needs: the arena, and a record of each input and output.
+  /// What operators keep from one run to the next.
+  [[nodiscard]] std::size_t state_bytes() const noexcept { return size(data_->plan->state_bytes); }
+
+  /// The memory that `Execution::create` needs: the arena, the state, and a record of each input
+  /// and output.
   [[nodiscard]] std::size_t execution_bytes(Index threads = 1) const noexcept {
     return size(detail::execution_bytes(*data_->plan, threads));
   }

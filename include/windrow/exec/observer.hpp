@@ -93,11 +93,12 @@ class ObservedRun {
       for (const Port& input : graph_.inputs) show(input.tensor, nullptr);
       for (const std::int32_t index : graph_.order) {
         run_steps_of(index);
+        if (failed_) break;
         const Node& node = graph_.nodes[index];
         for (const std::int32_t tensor : graph_.outputs_of(node)) show(tensor, &node);
       }
     }
-    while (next_ < frame_.plan.steps.size) run_next();
+    while (next_ < frame_.plan.steps.size && !failed_) run_next();
     notify({.kind = Event::Kind::RunEnd});
   }
 
@@ -107,7 +108,7 @@ class ObservedRun {
 
   void run_steps_of(std::int32_t node) {
     const Table<Step>& steps = frame_.plan.steps;
-    while (next_ < steps.size && steps[next_].node == node) run_next();
+    while (next_ < steps.size && steps[next_].node == node && !failed_) run_next();
   }
 
   void run_next() {
@@ -119,20 +120,22 @@ class ObservedRun {
       const Node& node = graph_.nodes[step->node];
       event.node = node.number;
       event.operator_name = node.op->signature->name;
-      event.name = graph_.tensors[graph_.outputs_of(node).front()].name;
+      event.name = node.outputs > 0 ? graph_.tensors[graph_.outputs_of(node)[0]].name : node.name;
     }
     const bool timed = options_.trace || options_.profile;
     if (timed) notify(event);
     run_on_threads(frame_, leader, scheduler_);
+    failed_ = frame_.failed_in(leader, graph_);
     event.kind = Event::Kind::StepEnd;
     if (timed) notify(event);
   }
 
   /// Skips a tensor that no output needs, and so was not computed or was not kept.
   void show(std::int32_t tensor, const Node* producer) const {
-    const Value& value = frame_.plan.values[tensor];
+    const Value value = value_of(graph_, frame_.plan, tensor);
     const Buffer& buffer = frame_.plan.buffers[value.place.buffer];
     if (buffer.space == Space::Arena && (!buffer.used || buffer.last < next_ - 1)) return;
+    if (buffer.space == Space::Derived && !buffer.used) return;
     notify({.kind = Event::Kind::Tensor,
             .node = producer != nullptr ? producer->number : none,
             .operator_name = producer != nullptr ? producer->op->signature->name : "",
@@ -148,6 +151,7 @@ class ObservedRun {
   const ExecutionOptions& options_;
   const Scheduler& scheduler_;
   Index next_ = 0;
+  bool failed_ = false;
 };
 
 }  // namespace detail

@@ -6,7 +6,6 @@
 #include <windrow/exec/bindings.hpp>
 #include <windrow/exec/make_plan.hpp>
 #include <windrow/exec/model.hpp>
-#include <windrow/graph/convert.hpp>
 
 namespace windrow::detail {
 
@@ -37,12 +36,20 @@ inline bool holds_planned_values(const Plan& plan, const IoDescription& io) noex
   return true;
 }
 
-inline Status at_port(Status status, Subject side, Index port) noexcept {
-  return status.ok() || status.subject == Subject::Conversion ? status : status.about(side, port);
+/// Gives `value` the type and quantisation of `wanted`.
+inline Status convert_at_port(PlanWriter& writer, Value& value, const TensorInfo& wanted,
+                              Subject side, Index port) noexcept {
+  const NodeContext no_node;
+  value = Planner{writer, no_node}.convert(value, wanted);
+  if (writer.status().ok()) return {};
+  Status& status = writer.refusal();
+  return status.subject == Subject::Conversion || status.subject == Subject::Storage
+             ? status
+             : status.about(side, port);
 }
 
 inline Status enter_model(const Boundary& boundary, PlanWriter& writer, Index port,
-                          const TensorInfo& own, Value& held, Value& seen) noexcept {
+                          const TensorInfo& own, Value& held) noexcept {
   const auto slot = static_cast<std::size_t>(port);
   const PortDescription& given = boundary.io.inputs[slot];
   const bool is_read = boundary.read_inputs && can_set_shapes(given.info);
@@ -51,14 +58,17 @@ inline Status enter_model(const Boundary& boundary, PlanWriter& writer, Index po
   WINDROW_TRY(writer.status());
   if (is_read && held.size() > 0)
     __builtin_memcpy(writer.writable(held), given.buffer, given.info.bytes());
-  seen = given.layout == DataLayout::NCHW ? held.transposed(nchw_to_nhwc) : held;
-  return at_port(convert(writer, seen, own), Subject::Input, port);
+  Value seen = given.layout == DataLayout::NCHW ? held.transposed(nchw_to_nhwc) : held;
+  WINDROW_TRY(convert_at_port(writer, seen, own, Subject::Input, port));
+  writer.assign(writer.graph().inputs[port].tensor, seen);
+  if (seen.shape() != own.shape) writer.progress().resized = true;
+  return {};
 }
 
 inline Status leave_model(const Boundary& boundary, PlanWriter& writer, Index port,
                           Value& result) noexcept {
   const PortDescription& wanted = boundary.io.outputs[static_cast<std::size_t>(port)];
-  WINDROW_TRY(at_port(convert(writer, result, wanted.info), Subject::Output, port));
+  WINDROW_TRY(convert_at_port(writer, result, wanted.info, Subject::Output, port));
   if (wanted.layout != DataLayout::NCHW) return {};
   if (result.rank() != 4)
     return Status{Error::RankMismatch}.about(Subject::Output, port).expecting(4, result.rank());

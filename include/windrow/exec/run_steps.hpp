@@ -1,5 +1,5 @@
 /// \file
-/// Runs the steps of a plan that was made at run time. Nothing here can fail or allocate.
+/// Runs the steps of a plan that was made at run time. Nothing here allocates.
 #pragma once
 
 #include <windrow/exec/io_description.hpp>
@@ -15,11 +15,20 @@ inline Byte* origin_of_tile(Byte* slot, Index first, Index element_bytes) noexce
                                  static_cast<std::uintptr_t>(first * element_bytes));
 }
 
+/// Fills state with copies of what it starts as.
+inline void start_state(Byte* state, Index bytes, const Byte* initial,
+                        Index initial_bytes) noexcept {
+  for (Index i = 0; i < bytes; ++i)
+    state[i] = i < initial_bytes ? initial[i] : state[i - initial_bytes];
+}
+
 /// A plan, and the memory that its buffers lie in for one run.
 struct Frame {
   const Plan& plan;
   IoDescription io{};
-  Byte* arena = nullptr;
+  Byte* state = nullptr;
+  Status* refusal = nullptr;  ///< Where a step that fails says why.
+  Byte* arena = state + plan.state_bytes;
 
   /// `scratch` and `first` matter to tiles only.
   [[nodiscard]] Byte* address(const Operand& operand, Byte* scratch = nullptr,
@@ -29,6 +38,7 @@ struct Frame {
     const auto port = static_cast<std::size_t>(buffer.where);
     switch (buffer.space) {
       case Space::Arena: return arena + buffer.where + operand.offset;
+      case Space::State: return state + buffer.where + operand.offset;
       case Space::Tile: return origin_of_tile(scratch + buffer.where, first, buffer.element_bytes);
       case Space::Input: return static_cast<Byte*>(io.inputs[port].buffer) + operand.offset;
       case Space::Output: return static_cast<Byte*>(io.outputs[port].buffer) + operand.offset;
@@ -39,28 +49,59 @@ struct Frame {
   }
 
   void call(const Step& step, Byte* scratch, Range range) const noexcept {
-    Call arguments{plan.parameters.data + step.parameters,
-                   {},
-                   address(step.output, scratch, range.begin),
-                   scratch,
-                   range.begin,
-                   range.end};
-    for (std::int32_t slot = 0; slot < step.input_count; ++slot)
-      arguments.inputs[slot] = address(step.inputs[slot], scratch, range.begin);
+    const Operand* const operands = plan.operands.data + step.first_operand;
+    const OperandsOf further{{OperandsOf::address, refusal}, *this, step};
+    Call arguments{
+        plan.parameters.data + step.parameters,
+        {},
+        step.outputs > 0 ? address(operands[step.inputs], scratch, range.begin) : nullptr,
+        scratch,
+        range.begin,
+        range.end,
+        &further};
+    for (Index slot = min_of<Index>(step.inputs, Call::max_inputs); slot-- > 0;)
+      arguments.inputs[slot] = address(operands[slot], scratch, range.begin);
     step.run(arguments);
   }
 
   /// Does a share of the work of the group that `leader` leads, as thread number `part`.
   void run_part(const Step& leader, Range share, Index part) const noexcept {
     Byte* scratch = nullptr;
-    if (leader.work.scratch_bytes > 0)
+    if (leader.scratch != none)
       scratch = arena + (part == 0 ? plan.buffers[leader.scratch].where
                                    : plan.arena_bytes + (part - 1) * plan.scratch_bytes);
     if (leader.group == 1) return call(leader, scratch, share);
     for (Index first = share.begin; first < share.end; first += leader.tile)
       for (const Step* step = &leader; step != &leader + leader.group; ++step)
-        call(*step, scratch, {first, min_of(first + leader.tile, share.end)});
+        call(*step, scratch, {first, min_of<Index>(first + leader.tile, share.end)});
   }
+
+  /// Whether `step`, which has just run, failed. If so, the refusal names its node.
+  [[nodiscard]] bool failed_in(const Step& step, const Graph& graph) const noexcept {
+    if (refusal->ok()) [[likely]]
+      return false;
+    blame(*refusal, graph.nodes[step.node]);
+    return true;
+  }
+
+  void start_states() const noexcept {
+    for (const Buffer& buffer : plan.buffers)
+      if (buffer.space == Space::State)
+        start_state(state + buffer.where, buffer.bytes, address({buffer.host}),
+                    plan.buffers[buffer.host].bytes);
+  }
+
+ private:
+  struct OperandsOf : Further {
+    const Frame& frame;
+    const Step& step;
+
+    static Byte* address(const Further& further, Subject side, Index slot) noexcept {
+      const auto& self = static_cast<const OperandsOf&>(further);
+      const Index first = self.step.first_operand + (side == Subject::Input ? 0 : self.step.inputs);
+      return self.frame.address(self.frame.plan.operands[first + slot]);
+    }
+  };
 };
 
 /// Runs the group of steps that `leader` leads.
@@ -68,18 +109,21 @@ using GroupRunner = void (*)(const Frame&, const Step& leader, const Scheduler&)
 
 inline void run_on_this_thread(const Frame& frame, const Step& leader,
                                const Scheduler& /*scheduler*/) noexcept {
-  frame.run_part(leader, {0, leader.work.units}, 0);
+  frame.run_part(leader, {0, leader.units}, 0);
 }
 
 inline void run_on_threads(const Frame& frame, const Step& leader, const Scheduler& scheduler) {
-  run_split(scheduler, leader.work.units, leader.work.cost_per_unit,
+  if (leader.can_fail) return run_on_this_thread(frame, leader, scheduler);
+  run_split(scheduler, leader.units, leader.cost_per_unit,
             [&](Range share, Index part) { frame.run_part(leader, share, part); });
 }
 
-/// Computes the derived constants.
+/// Computes the derived constants that are needed, each once.
 inline void run_recipes(const Plan& plan) noexcept {
   for (const Step& recipe : plan.recipes)
-    if (recipe.work.units > 0) Frame{plan}.call(recipe, nullptr, {0, recipe.work.units});
+    if (const Buffer& result = plan.result_of(recipe);
+        result.used && result.host == none && recipe.units > 0)
+      Frame{plan}.call(recipe, nullptr, {0, recipe.units});
 }
 
 }  // namespace windrow::detail

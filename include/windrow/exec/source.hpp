@@ -46,11 +46,14 @@ constexpr void write_source(GraphWriter& writer, const Source& source) noexcept 
 /// tables have the room that was counted.
 template <ModelSource Source>
 WINDROW_NOINLINE constexpr Status read_graph(const Source& source, const OperatorSet& operators,
-                                             Graph& graph, bool counting) noexcept {
-  GraphWriter writer{graph, operators, counting};
+                                             Graph& graph, bool counting,
+                                             ReadProgress& progress) noexcept {
+  GraphWriter writer{graph, operators, counting, progress};
   write_source(writer, source);
-  writer.finish();
-  if (!counting && writer.ok()) Wiring{graph, writer.refusal()}.run();
+  if (!counting && writer.once(graph.edges.capacity)) {
+    writer.finish();
+    if (writer.ok()) Wiring{graph, writer.refusal()}.run();
+  }
   return writer.status();
 }
 

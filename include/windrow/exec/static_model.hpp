@@ -21,16 +21,25 @@ struct StaticOptions {
 
 namespace detail {
 
-template <Index bytes>
-struct StaticArena {
+template <Index bytes, bool has_state>
+struct StaticMemory {
   alignas(tensor_alignment) Byte storage[static_cast<std::size_t>(bytes)];
 
   Byte* data() noexcept { return storage; }
 };
 
 template <>
-struct StaticArena<0> {
+struct StaticMemory<0, false> {
   static Byte* data() noexcept { return nullptr; }
+};
+
+/// All zeros at first, so that a static object needs neither flash nor a constructor.
+template <Index bytes>
+struct StaticMemory<bytes, true> {
+  alignas(tensor_alignment) Byte storage[static_cast<std::size_t>(bytes)]{};
+  bool started = false;
+
+  Byte* data() noexcept { return storage; }
 };
 
 /// Port `index` of a compiled plan, counting the inputs and then the outputs.
@@ -92,7 +101,7 @@ inline namespace WINDROW_ISA {
 
 /// `source` is a `constexpr` array of a file's bytes (see `windrow embed`), `GraphBuilder` or
 /// `Chain`. A model that `load_model` would refuse does not compile. The object is the arena and
-/// nothing else; it needs no initialising. Use one object for each thread.
+/// the state, and nothing else; it needs no initialising. Use one object for each thread.
 ///
 ///     windrow::StaticModel<kws_tflite> kws;
 ///     kws(features, scores);
@@ -110,6 +119,10 @@ class StaticModel {
   static constexpr Index output_count = plan.outputs.size;
   /// Intermediate tensors and scratch; with `io_in_arena`, the inputs and outputs too.
   static constexpr auto arena_bytes = static_cast<std::size_t>(plan.arena_bytes);
+  /// What operators keep from one run to the next.
+  static constexpr auto state_bytes = static_cast<std::size_t>(plan.state_bytes);
+  /// Whether a step can fail on the data. A run then returns a `Status`, and otherwise nothing.
+  static constexpr bool can_fail = detail::can_fail(plan);
 
   /// \name Type, shape and quantisation
   ///@{
@@ -132,12 +145,17 @@ class StaticModel {
   /// Runs the model on its inputs and then its outputs: tensors, accessors or arrays of the right
   /// element type and static shape, but for axes of extent 1. An output may overlap no other.
   template <typename... Arguments>
-  void operator()(Arguments&&... arguments) noexcept {
+  std::conditional_t<can_fail, Status, void> operator()(Arguments&&... arguments) noexcept {
     constexpr Index wanted = options.io_in_arena ? 0 : input_count + output_count;
     static_assert(sizeof...(Arguments) == wanted || !detail::compiled_plan<Compiled>.status.ok(),
                   "give the model's inputs and then its outputs; with io_in_arena, nothing");
     if constexpr (sizeof...(Arguments) == wanted)
-      run<Arguments...>(std::make_integer_sequence<Index, wanted>{}, arguments...);
+      return run<Arguments...>(std::make_integer_sequence<Index, wanted>{}, arguments...);
+  }
+
+  /// Has the next run begin from the starting state.
+  void reset() noexcept {
+    if constexpr (state_bytes > 0) memory_.started = false;
   }
 
   /// With `io_in_arena`: where to write an input, before every run.
@@ -155,20 +173,33 @@ class StaticModel {
  private:
   template <Index index>
   auto in_arena() noexcept {
-    constexpr Index where = plan.buffers[Port<index>::value.place.buffer].where;
+    constexpr Index where = plan.state_bytes + plan.buffers[Port<index>::value.place.buffer].where;
     return typename Port<index>::Writable{
-        reinterpret_cast<typename Port<index>::Element*>(arena_.data() + where)};
+        reinterpret_cast<typename Port<index>::Element*>(memory_.data() + where)};
   }
 
   template <typename... Arguments, Index... index>
-  WINDROW_INLINE void run(std::integer_sequence<Index, index...> /*ports*/,
+  WINDROW_INLINE auto run(std::integer_sequence<Index, index...> /*ports*/,
                           std::remove_reference_t<Arguments>&... arguments) noexcept {
     const void* const ports[]{Port<index>::template data_of<Arguments>(arguments)..., nullptr};
-    detail::StaticSteps<Compiled>{arena_.data(), ports}.run(
-        std::make_integer_sequence<Index, plan.steps.size>{});
+    detail::StaticSteps<Compiled> steps{memory_.data(), ports, nullptr};
+    if constexpr (state_bytes > 0)
+      if (!std::exchange(memory_.started, true))
+        steps.start_states(std::make_integer_sequence<Index, plan.buffers.size>{});
+    constexpr std::make_integer_sequence<Index, plan.steps.size> all;
+    if constexpr (can_fail) {
+      Status status;
+      steps.refusal = &status;
+      steps.run(all);
+      return status;
+    } else {
+      steps.run(all);
+    }
   }
 
-  [[no_unique_address]] detail::StaticArena<plan.arena_bytes> arena_;
+  [[no_unique_address]] detail::StaticMemory<plan.state_bytes + plan.arena_bytes,
+                                             (plan.state_bytes > 0)>
+      memory_;
 };
 
 }  // namespace WINDROW_ISA

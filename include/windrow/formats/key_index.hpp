@@ -7,10 +7,10 @@
 
 namespace windrow::detail {
 
-/// The rows that were added to a table since this was made. Add, then sort, then find.
+/// The rows of a table from `first` on. Add, then sort, then find.
 class KeyIndex {
  public:
-  constexpr explicit KeyIndex(Table<Keyed>& table) noexcept : table_{table}, first_{table.size} {}
+  constexpr KeyIndex(Table<Keyed>& table, Index first) noexcept : table_{table}, first_{first} {}
 
   constexpr void add(std::int64_t key, Index value) noexcept {
     table_.push({key, static_cast<std::int32_t>(value)});

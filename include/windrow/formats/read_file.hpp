@@ -33,6 +33,7 @@ template <Format... formats>
 constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noexcept {
   using namespace std::string_view_literals;
   constexpr auto reads = [](Format format) { return ((format == formats) || ...); };
+  writer.begin_file();
   fb::Reader reader{file};
   const fb::Table root = reader.root();
   Format& format = writer.graph().format;

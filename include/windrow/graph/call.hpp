@@ -3,12 +3,23 @@
 #pragma once
 
 #include <windrow/core/bytes.hpp>
+#include <windrow/core/status.hpp>
 
 namespace windrow {
 
+namespace detail {
+
+/// The way to what few steps need. Whoever makes a call derives from this.
+struct Further {
+  Byte* (*address)(const Further&, Subject side, Index slot);
+  Status* refusal;
+};
+
+}  // namespace detail
+
 /// The memory and the share of the work for one call of a `Routine`.
 struct Call {
-  /// The most tensors that one step reads. An operator that needs more emits several steps.
+  /// How many inputs are in `inputs`. A step may have more: `input` and `in` reach them all.
   static constexpr Index max_inputs = 4;
 
   const Byte* parameter_bytes;
@@ -17,6 +28,9 @@ struct Call {
   Byte* scratch;  ///< This thread's own, aligned to 16 bytes.
   Index begin;    ///< The first unit of work to do.
   Index end;      ///< The unit to stop before.
+  /// \cond
+  const detail::Further* further = nullptr;
+  /// \endcond
 
   /// The parameters that the step was emitted with.
   template <typename Parameters>
@@ -30,9 +44,14 @@ struct Call {
     return detail::load<Parameters>(parameter_bytes);
   }
 
+  /// The first element of any input, as bytes.
+  [[nodiscard]] constexpr const Byte* input(Index slot) const noexcept {
+    return slot < max_inputs ? inputs[slot] : further->address(*further, Subject::Input, slot);
+  }
+
   template <typename T>
   [[nodiscard]] const T* in(Index slot) const noexcept {
-    return reinterpret_cast<const T*>(inputs[slot]);
+    return reinterpret_cast<const T*>(input(slot));
   }
 
   template <typename T>
@@ -40,10 +59,21 @@ struct Call {
     return reinterpret_cast<T*>(output);
   }
 
+  /// For a step with several outputs.
+  template <typename T>
+  [[nodiscard]] T* out(Index slot) const noexcept {
+    return reinterpret_cast<T*>(slot == 0 ? output
+                                          : further->address(*further, Subject::Output, slot));
+  }
+
+  /// Ends the run once this routine returns, with `cause` and the node's name. Only for a step
+  /// that was added with `Work::can_fail`.
+  void fail(const Status& cause) const noexcept { *further->refusal = cause; }
+
   [[nodiscard]] constexpr detail::Range range() const noexcept { return {begin, end}; }
 };
 
-/// A step's code. All that can go wrong was ruled out when the step was planned.
+/// A step's code. What does not depend on the data was checked when the step was planned.
 using Routine = void (*)(const Call&);
 
 /// How much a step has to do.
@@ -51,6 +81,7 @@ struct Work {
   Index units = 1;          ///< Threads may take any split of `[0, units)`.
   Index cost_per_unit = 1;  ///< Roughly, bytes touched or multiply-adds / 4.
   Index scratch_bytes = 0;  ///< For each thread.
+  bool can_fail = false;    ///< It may use `Call::fail`. Such a step is never split.
 };
 
 }  // namespace windrow

@@ -31,19 +31,38 @@ struct ChannelScales {
 
 enum class Origin : std::uint8_t { None, Constant, Input, Node };
 
+/// A tensor as a source describes it.
 struct GraphTensor {
   TensorInfo info{};  ///< For a node's result, the shape is only what the file declares.
   Name name{};
   ChannelScales channels{};
   const Byte* data = nullptr;  ///< Of a constant.
+  std::uint32_t position = 0;  ///< Of that data in its file.
   Origin origin = Origin::None;
-  bool misaligned = false;        ///< The data is off its element's alignment within the file.
   bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
   bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
+  std::uint8_t dynamic_axes = 0;  ///< A bit for each axis that the file leaves open.
+};
+
+/// The same as the graph keeps it, with just the axes in use, and with its connections.
+struct StoredTensor {
+  Name name{};
+  const Byte* data = nullptr;
+  const Byte* scales = nullptr;
+  Quantization quantization{};
+  std::uint32_t position = 0;
+  std::int32_t scale_count = 0;
+  std::int32_t first_extent = 0;  ///< In `Graph::extents`.
   std::int32_t producer = none;
   std::int32_t readers = 0;          ///< Operands and model outputs that name it.
   std::int32_t unnamed_port = none;  ///< While a signature is read: the next of its ports to name.
-  std::uint8_t dynamic_axes = 0;     ///< A bit for each axis that the file leaves open.
+  DataType type = DataType::Float32;
+  std::uint8_t rank = 0;
+  std::uint8_t scales_axis = 0;
+  Origin origin = Origin::None;
+  bool shape_is_binding = false;
+  bool is_armnn = false;
+  std::uint8_t dynamic_axes = 0;
 };
 
 struct Node {
@@ -74,7 +93,8 @@ struct Keyed {
 
 struct Graph {
   Format format = Format::Tflite;
-  Table<GraphTensor> tensors;
+  Table<StoredTensor> tensors;
+  Table<Index> extents;
   Table<Node> nodes;
   Table<std::int32_t> edges;  ///< Tensor indices; `none` for an absent operand.
   Table<Byte> descriptors;
@@ -83,7 +103,17 @@ struct Graph {
   Table<std::int32_t> order;  ///< Node indices, each after its producers.
   Table<Keyed> lookup;
   Table<OperatorId> unsupported;
+  std::int32_t most_operands = 0;  ///< Of any one node.
+  std::int32_t most_outputs = 0;
   bool has_dynamic_axes = false;  ///< The file leaves extents open, and 1 stands in for them.
+
+  /// As declared.
+  [[nodiscard]] WINDROW_NOINLINE constexpr TensorInfo info(std::int32_t tensor) const noexcept {
+    const StoredTensor& stored = tensors[tensor];
+    return {stored.type,
+            Shape{std::span<const Index>{extents.data + stored.first_extent, stored.rank}},
+            stored.quantization};
+  }
 
   [[nodiscard]] constexpr std::span<std::int32_t> inputs_of(const Node& node) const noexcept {
     return {edges.data + node.first_edge, static_cast<std::size_t>(node.inputs)};
@@ -94,8 +124,8 @@ struct Graph {
   }
 
   constexpr void for_each_table(const auto& visit) {
-    visit(tensors), visit(nodes), visit(edges), visit(descriptors), visit(inputs), visit(outputs);
-    visit(order), visit(lookup), visit(unsupported);
+    visit(tensors), visit(extents), visit(nodes), visit(edges), visit(descriptors), visit(inputs);
+    visit(outputs), visit(order), visit(lookup), visit(unsupported);
   }
 };
 

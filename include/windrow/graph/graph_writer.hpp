@@ -4,15 +4,51 @@
 
 #include <windrow/core/fixed_point.hpp>
 #include <windrow/graph/graph.hpp>
+#include <windrow/graph/turns.hpp>
 
 namespace windrow::detail {
 
-/// Every source of a graph runs twice through a writer: once to count, once to fill. The first
-/// refusal sticks, so a source can go on and ask `ok()` where it matters.
+/// What reading carries from one of the compiler's evaluations to the next.
+struct ReadProgress {
+  Turns turns;
+  std::int32_t first_unsupported = none;
+  Index scales = 0;
+  Index first_tensor = 0;  ///< The rows at which the file that is being read starts.
+  Index first_key = 0;
+};
+
+/// Every source of a graph runs twice through a writer: once to count, once to fill. It writes only
+/// within `for_each` and `once`. The first refusal sticks, so a source can go on and ask `ok()`
+/// where it matters.
 class GraphWriter {
  public:
-  constexpr GraphWriter(Graph& graph, const OperatorSet& operators, bool counting) noexcept
-      : graph_{graph}, operators_{operators}, counting_{counting} {}
+  constexpr GraphWriter(Graph& graph, const OperatorSet& operators, bool counting,
+                        ReadProgress& progress) noexcept
+      : graph_{graph}, operators_{operators}, counting_{counting}, progress_{progress} {}
+
+  /// Rough costs, for `Turns`.
+  static constexpr Index node_cost = 40;
+  static constexpr Index tensor_cost = 20;
+
+  /// Calls `visit(i)` for each `i` below `count`, until there is a refusal.
+  WINDROW_INLINE constexpr void for_each(Index count, Index cost, const auto& visit) noexcept {
+    const Range items = progress_.turns.take(count, cost);
+    for (Index i = items.begin; i < items.end && ok(); ++i) visit(i);
+  }
+
+  /// For a single piece of work: `if (once()) ...`.
+  [[nodiscard]] WINDROW_INLINE constexpr bool once(Index cost = 1) noexcept {
+    return progress_.turns.take_one(cost);
+  }
+
+  /// Before each file. Its own numbers count from the rows that `progress()` then gives.
+  constexpr void begin_file() noexcept {
+    if (!once()) return;
+    progress_.first_tensor = graph_.tensors.size;
+    progress_.first_key = graph_.lookup.size;
+  }
+
+  [[nodiscard]] constexpr const ReadProgress& progress() const noexcept { return progress_; }
 
   [[nodiscard]] constexpr Graph& graph() const noexcept { return graph_; }
   /// While counting, no table can be read back.
@@ -71,14 +107,32 @@ class GraphWriter {
 
   constexpr void end_node() noexcept {
     graph_.order.push(graph_.nodes.push(node_));
+    graph_.most_operands = max_of(graph_.most_operands, node_.inputs + node_.outputs);
+    graph_.most_outputs = max_of(graph_.most_outputs, node_.outputs);
     check_limit(Subject::Node, graph_.nodes.size, max_nodes);
   }
 
   /// Checks the tensor's shape and its scale. Gives its index.
   constexpr std::int32_t add_tensor(const GraphTensor& tensor) noexcept {
-    const std::int32_t index = graph_.tensors.push(tensor);
-    check_limit(Subject::Tensor, graph_.tensors.size, max_tensors);
     const TensorInfo& info = tensor.info;
+    const Index first_extent = graph_.extents.size;
+    for (const Index extent : info.shape) graph_.extents.push(extent);
+    const std::int32_t index =
+        graph_.tensors.push({.name = tensor.name,
+                             .data = tensor.data,
+                             .scales = tensor.channels.data,
+                             .quantization = info.quantization,
+                             .position = tensor.position,
+                             .scale_count = tensor.channels.count,
+                             .first_extent = static_cast<std::int32_t>(first_extent),
+                             .type = info.type,
+                             .rank = static_cast<std::uint8_t>(info.shape.rank()),
+                             .scales_axis = static_cast<std::uint8_t>(tensor.channels.axis),
+                             .origin = tensor.origin,
+                             .shape_is_binding = tensor.shape_is_binding,
+                             .is_armnn = tensor.is_armnn,
+                             .dynamic_axes = tensor.dynamic_axes});
+    check_limit(Subject::Tensor, graph_.tensors.size, max_tensors);
     if (const Status status = info.shape.check(size_of(info.type)); !status)
       fail(status).in_tensor(index);
     if (info.quantization.is_quantized() && !is_usable_scale(info.quantization.scale))
@@ -95,7 +149,7 @@ class GraphWriter {
       fail(Error::TooSmall, Subject::Constant).expecting(tensor.info.bytes(), data.size());
     tensor.origin = Origin::Constant;
     tensor.data = data.data();
-    tensor.misaligned = !data.empty() && ((data.data() - file) & (element_bytes - 1)) != 0;
+    tensor.position = data.empty() ? 0 : static_cast<std::uint32_t>(data.data() - file);
   }
 
   /// Notes that the file gives no extent for this axis.
@@ -111,8 +165,8 @@ class GraphWriter {
     const Shape& shape = tensor.info.shape;
     const auto count = static_cast<std::int32_t>(floats.size() / 4);
     tensor.channels = {floats.data(), count, axis};
-    scales_ = min_of<Index>(scales_ + count, max_channel_scales + 1);
-    check_limit(Subject::PerChannelScales, scales_, max_channel_scales);
+    progress_.scales = min_of<Index>(progress_.scales + count, max_channel_scales + 1);
+    check_limit(Subject::PerChannelScales, progress_.scales, max_channel_scales);
     if (axis < 0 || axis >= shape.rank())
       fail(Error::OutOfRange, Subject::PerChannelScales).given(axis);
     else if (shape[axis] != count)
@@ -127,13 +181,13 @@ class GraphWriter {
   /// Whether an operator was not in the set. A source stops after its nodes if so, since the list
   /// of such operators is worth more to the user than the odd tensors that they use.
   [[nodiscard]] constexpr bool has_unsupported() const noexcept {
-    return first_unsupported_ != none;
+    return progress_.first_unsupported != none;
   }
 
   /// Turns the operators that were noted into a refusal.
   constexpr void finish() noexcept {
-    if (ok() && has_unsupported() && !counting_)
-      fail(Error::UnsupportedOperator).in_node(first_unsupported_).unsupported = {
+    if (ok() && has_unsupported())
+      fail(Error::UnsupportedOperator).in_node(progress_.first_unsupported).unsupported = {
           graph_.unsupported.data, static_cast<std::size_t>(graph_.unsupported.size)};
   }
 
@@ -147,7 +201,7 @@ class GraphWriter {
   }
 
   constexpr void note_unsupported(OperatorId id, Index number) noexcept {
-    if (!has_unsupported()) first_unsupported_ = static_cast<std::int32_t>(number);
+    if (!has_unsupported()) progress_.first_unsupported = static_cast<std::int32_t>(number);
     check_limit(Subject::Node, number, max_nodes);
     id.custom_name.size = min_of<std::size_t>(id.custom_name.size, 128);  // Bounds the comparisons.
     if (graph_.unsupported.size == max_listed) return;
@@ -160,8 +214,7 @@ class GraphWriter {
   Graph& graph_;
   const OperatorSet& operators_;
   bool counting_;
-  std::int32_t first_unsupported_ = none;
-  Index scales_ = 0;
+  ReadProgress& progress_;
   Node node_;
   Status status_;
   Status ignored_;

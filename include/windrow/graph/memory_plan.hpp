@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/graph/passes.hpp>
+#include <windrow/graph/plan_writer.hpp>
 
 namespace windrow::detail {
 
@@ -12,25 +13,22 @@ namespace windrow::detail {
 /// that bound, which placing by size does not. The time is linear.
 class MemoryPlanner {
  public:
-  constexpr MemoryPlanner(Plan& plan, PlanOptions options) noexcept
-      : plan_{plan}, buffers_{plan.buffers.data}, options_{options} {}
+  constexpr MemoryPlanner(Plan& plan, PlanOptions options, PlanProgress& progress) noexcept
+      : plan_{plan}, buffers_{plan.buffers.data}, options_{options}, progress_{progress} {}
 
   /// False if the buffers together are more than can be addressed.
   constexpr bool run() noexcept {
-    find_lifetimes(plan_);
-    if (options_.io_in_arena) adopt_ports();
-    for (std::int32_t now = 0; now < plan_.steps.size; now += plan_.steps[now].group) {
-      add_scratch(now);
-      if (options_.optimize) work_in_place(now);
+    Turns& turns = progress_.turns;
+    if (turns.take_one(plan_.steps.size)) {
+      find_lifetimes(plan_);
+      if (options_.io_in_arena) adopt_ports();
     }
-    if (!find_live_bound()) return false;
-    if (options_.io_in_arena)
+    for_each_group(3, &MemoryPlanner::start_group);
+    if (turns.take_one(2 * plan_.steps.size)) {
+      if (!find_live_bound()) return false;
       for (const Value& input : plan_.inputs) place(input.place.buffer, none);
-    for (std::int32_t index = 0, now = 0; index < plan_.steps.size; ++index) {
-      if (index == now + plan_.steps[now].group) now = index;
-      place(plan_.steps[index].output.buffer, now);
-      if (plan_.steps[index].work.scratch_bytes > 0) place(plan_.steps[index].scratch, now);
     }
+    for_each_group(15, &MemoryPlanner::place_group);
     return true;
   }
 
@@ -53,25 +51,47 @@ class MemoryPlanner {
     for (const Value& input : plan_.inputs) buffers_[input.place.buffer].used = true;
   }
 
-  constexpr void add_scratch(std::int32_t now) noexcept {
-    const Step& step = plan_.steps[now];
-    if (step.work.scratch_bytes == 0) return;
-    Buffer& scratch = buffers_[step.scratch];
-    scratch = {.used = true, .bytes = step.work.scratch_bytes, .first = now, .last = now};
+  WINDROW_INLINE constexpr void for_each_group(
+      Index cost, void (MemoryPlanner::*visit)(std::int32_t)) noexcept {
+    const Range steps = progress_.turns.take(plan_.steps.size, cost);
+    for (Index now = steps.begin; now < steps.end; ++now)
+      if (plan_.steps[now].group != 0) (this->*visit)(static_cast<std::int32_t>(now));
+  }
+
+  /// Calls `visit(buffer)` for the scratch and the operands of the group at `now`.
+  constexpr void for_each_buffer(std::int32_t now, const auto& visit) noexcept {
+    const Step* const leader = &plan_.steps[now];
+    for (const Step* step = leader; step != leader + leader->group; ++step) {
+      for (const Operand& operand : plan_.operands_of(*step))
+        if (operand.buffer != none) visit(operand.buffer);
+      if (step->scratch != none) visit(step->scratch);
+    }
+  }
+
+  constexpr void start_group(std::int32_t now) noexcept {
+    if (options_.optimize) work_in_place(now);
+    if (plan_.steps[now].scratch == none) return;
+    Buffer& scratch = buffers_[plan_.steps[now].scratch];
+    scratch.used = true;
+    scratch.first = scratch.last = now;
     plan_.scratch_bytes = max_of(plan_.scratch_bytes, footprint(scratch));
+  }
+
+  constexpr void place_group(std::int32_t now) noexcept {
+    for_each_buffer(now, [&](std::int32_t buffer) { place(buffer, now); });
   }
 
   /// Whether step `writer` of the group at `now` may overwrite `candidate`, element by element.
   [[nodiscard]] constexpr bool can_overwrite(std::int32_t candidate, std::int32_t writer,
                                              std::int32_t now) const noexcept {
     const Buffer& buffer = buffers_[candidate];
-    const Buffer& output = buffers_[plan_.steps[writer].output.buffer];
+    const Buffer& output = plan_.result_of(plan_.steps[writer]);
     if (buffer.space != Space::Arena || buffer.first == now || buffer.bytes != output.bytes ||
         buffer.element_bytes != output.element_bytes ||
         buffers_[buffer.host == none ? candidate : buffer.host].last != now)
       return false;
     for (std::int32_t index = now; index < now + plan_.steps[now].group; ++index)
-      for (const Operand& input : plan_.steps[index].reads())
+      for (const Operand& input : plan_.reads(plan_.steps[index]))
         if (input.buffer == candidate && (index > writer || !input.fills_buffer)) return false;
     return true;
   }
@@ -79,11 +99,11 @@ class MemoryPlanner {
   /// Lets each result of the group at `now` take over an input that dies there.
   constexpr void work_in_place(std::int32_t now) noexcept {
     for (std::int32_t writer = now; writer < now + plan_.steps[now].group; ++writer) {
-      Buffer& output = buffers_[plan_.steps[writer].output.buffer];
-      if (!plan_.steps[writer].pointwise || output.space != Space::Arena || output.first != now)
-        continue;
+      if (!plan_.steps[writer].pointwise) continue;
+      Buffer& output = plan_.result_of(plan_.steps[writer]);
+      if (output.space != Space::Arena || output.first != now) continue;
       for (std::int32_t reader = now; reader <= writer; ++reader)
-        for (const Operand& input : plan_.steps[reader].reads())
+        for (const Operand& input : plan_.reads(plan_.steps[reader]))
           if (output.host == none && can_overwrite(input.buffer, writer, now)) {
             const std::int32_t host = buffers_[input.buffer].host;
             output.host = host == none ? input.buffer : host;
@@ -96,21 +116,33 @@ class MemoryPlanner {
     return buffer.space == Space::Arena && buffer.used && buffer.host == none;
   }
 
+  /// Brings a buffer's space to life or, if that is over by `now`, gives it up. Returns the change
+  /// in the bytes that are live.
+  constexpr Index set_live(std::int32_t index, bool live, std::int32_t now) noexcept {
+    const bool works_in_place =
+        buffers_[index].space == Space::Arena && buffers_[index].host != none;
+    Buffer& buffer = buffers_[works_in_place ? buffers_[index].host : index];
+    if (!needs_place(buffer) || buffer.live == live || (!live && buffer.last > now)) return 0;
+    buffer.live = live;
+    return live ? footprint(buffer) : -footprint(buffer);
+  }
+
   constexpr bool find_live_bound() noexcept {
-    Index live = 0;
     Index total = 0;
-    for (const Buffer& buffer : plan_.buffers) {
-      if (!needs_place(buffer)) continue;
-      if ((total += footprint(buffer)) > max_bytes) return false;
-      (buffer.first == none ? live : plan_.steps[buffer.first].born) += footprint(buffer);
-      if (buffer.last != forever && plan_.steps.size > 0)
-        plan_.steps[max_of<std::int32_t>(buffer.last, 0)].released += footprint(buffer);
-    }
+    for (const Buffer& buffer : plan_.buffers)
+      if (needs_place(buffer) && (total += footprint(buffer)) > max_bytes) return false;
+    Index live = 0;
+    for (const Value& input : plan_.inputs) live += set_live(input.place.buffer, true, none);
     plan_.arena_bytes = live;
-    for (const Step& step : plan_.steps) {
-      plan_.arena_bytes = max_of(plan_.arena_bytes, live += step.born);
-      live -= step.released;
+    for (std::int32_t now = 0; now < plan_.steps.size; now += plan_.steps[now].group) {
+      for (const bool born : {true, false}) {
+        for_each_buffer(now, [&](std::int32_t buffer) { live += set_live(buffer, born, now); });
+        plan_.arena_bytes = max_of(plan_.arena_bytes, live);
+      }
+      for (Index port = 0; now == 0 && port < plan_.inputs.size; ++port)  // Those never read.
+        live += set_live(plan_.inputs[port].place.buffer, false, now);
     }
+    for (Buffer& buffer : plan_.buffers) buffer.live = false;
     return true;
   }
 
@@ -126,7 +158,7 @@ class MemoryPlanner {
     Spot best;
     Spot floor{0, none, forever};
     for (Index looked = 0; looked < search_limit; ++looked) {
-      std::int32_t& next = floor.below == none ? lowest_ : buffers_[floor.below].above;
+      std::int32_t& next = floor.below == none ? progress_.lowest : buffers_[floor.below].above;
       while (next != none && buffers_[next].last < now) next = buffers_[next].above;
       const Index ceiling = next == none ? plan_.arena_bytes : buffers_[next].where;
       const std::int32_t ceiling_life = next == none ? forever : buffers_[next].last;
@@ -135,33 +167,35 @@ class MemoryPlanner {
         if (ceiling_life > best.support) best = {ceiling - bytes, floor.below, ceiling_life};
       }
       if (next == none) {
-        highest_ = floor.below;
+        progress_.highest = floor.below;
         break;
       }
       floor = {ceiling + footprint(buffers_[next]), next, ceiling_life};
     }
     if (best.support >= none) return best;
     // No gap will do, so the arena grows.
-    if (highest_ == none) return {};
-    return {buffers_[highest_].where + footprint(buffers_[highest_]), highest_};
+    if (progress_.highest == none) return {};
+    return {buffers_[progress_.highest].where + footprint(buffers_[progress_.highest]),
+            progress_.highest};
   }
 
   constexpr void place(std::int32_t index, std::int32_t now) noexcept {
     Buffer& buffer = buffers_[index];
-    if (buffer.host != none) buffer.where = buffers_[buffer.host].where;
-    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.placed, true)) return;
+    if (buffer.space == Space::Arena && buffer.host != none)
+      buffer.where = buffers_[buffer.host].where;
+    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.live, true)) return;
     const Spot spot = find_spot(footprint(buffer), now);
     buffer.where = spot.offset;
-    buffer.above = std::exchange(spot.below == none ? lowest_ : buffers_[spot.below].above, index);
-    if (buffer.above == none) highest_ = index;
+    buffer.above =
+        std::exchange(spot.below == none ? progress_.lowest : buffers_[spot.below].above, index);
+    if (buffer.above == none) progress_.highest = index;
     plan_.arena_bytes = max_of(plan_.arena_bytes, buffer.where + footprint(buffer));
   }
 
   Plan& plan_;
   Buffer* buffers_;
   PlanOptions options_;
-  std::int32_t lowest_ = none;  // The ends of the list of live buffers, by offset.
-  std::int32_t highest_ = none;
+  PlanProgress& progress_;
 };
 
 }  // namespace windrow::detail

@@ -12,25 +12,30 @@ inline constexpr std::int32_t max_group = 16;
 /// The scratch of one group: half a level-1 cache on hosts, and little where RAM is scarce.
 inline constexpr Index tile_budget = sizeof(void*) >= 8 ? 16 * 1024 : 1024;
 
-/// Removes the steps that no output depends on, and each copy into an output that the source's
-/// producer can make needless by writing there itself.
+/// Removes the steps that no output, state or check depends on, and each copy into an output that
+/// the source's producer can make needless by writing there itself.
 constexpr void drop_needless_steps(Plan& plan) noexcept {
   for (const Value& output : plan.outputs) plan.buffers[output.place.buffer].used = true;
   Index kept = plan.steps.size;
   for (Index index = plan.steps.size; index-- > 0;) {
     const Step& step = plan.steps[index];
-    Buffer& target = plan.buffers[step.output.buffer];
-    if (!target.used || step.work.units == 0) continue;
-    for (const Operand& input : step.reads())
-      if (input.buffer != none) plan.buffers[input.buffer].used = true;
+    bool needed = step.can_fail;
+    for (const Operand& output : plan.writes(step))
+      needed =
+          needed || (output.buffer != none && (plan.buffers[output.buffer].used ||
+                                               plan.buffers[output.buffer].space == Space::State));
+    if (!needed || step.units == 0) continue;
+    for (const Operand& operand : plan.operands_of(step))
+      if (operand.buffer != none) plan.buffers[operand.buffer].used = true;
 
-    if (step.delivers_output && step.inputs[0].fills_buffer) {
-      Buffer& source = plan.buffers[step.inputs[0].buffer];
-      if (source.space == Space::Arena) {
+    if (step.delivers_output && plan.reads(step)[0].fills_buffer) {
+      const std::int32_t result = plan.reads(step)[0].buffer;
+      Buffer& target = plan.result_of(step);
+      if (Buffer& source = plan.buffers[result]; source.space == Space::Arena) {
         source.space = Space::Output;
         source.where = target.where;
         target.used = false;
-        plan.outputs[target.where].place.buffer = step.inputs[0].buffer;
+        plan.outputs[target.where].place.buffer = result;
         continue;
       }
     }
@@ -41,15 +46,18 @@ constexpr void drop_needless_steps(Plan& plan) noexcept {
 
 /// Sets each buffer's `first` and `last`. The steps of a group count as one, the first of them.
 constexpr void find_lifetimes(Plan& plan) noexcept {
-  for (Buffer& buffer : plan.buffers) buffer.first = buffer.last = none;
+  for (Buffer& buffer : plan.buffers)
+    if (buffer.space != Space::Derived) buffer.first = buffer.last = none;
   for (std::int32_t index = 0, now = 0; index < plan.steps.size; ++index) {
-    if (index == now + plan.steps[now].group) now = index;
     const Step& step = plan.steps[index];
-    for (const Operand& input : step.reads())
-      if (input.buffer != none) plan.buffers[input.buffer].last = now;
-    Buffer& output = plan.buffers[step.output.buffer];
-    if (output.first == none) output.first = now;
-    output.last = now;
+    if (step.group != 0) now = index;
+    const Operand* const operands = plan.operands.data + step.first_operand;
+    for (std::int32_t slot = 0; slot < step.inputs + step.outputs; ++slot) {
+      if (operands[slot].buffer == none) continue;
+      Buffer& buffer = plan.buffers[operands[slot].buffer];
+      if (slot >= step.inputs && buffer.first == none) buffer.first = now;
+      buffer.last = now;
+    }
   }
 }
 
@@ -59,11 +67,13 @@ constexpr std::int32_t fusable_steps(const Plan& plan, std::int32_t first) noexc
   std::int32_t count = 0;
   for (; count < max_group && first + count < plan.steps.size; ++count) {
     const Step& step = plan.steps[first + count];
-    if (!step.pointwise || step.work.units != plan.steps[first].work.units) break;
-    for (const Operand& input : step.reads())
-      if (plan.buffers[input.buffer].first >= first && !input.fills_buffer) return count;
+    if (!step.pointwise || step.units != plan.steps[first].units) break;
+    for (const Operand& input : plan.reads(step))
+      if (const Buffer& buffer = plan.buffers[input.buffer];
+          buffer.space != Space::Derived && buffer.first >= first && !input.fills_buffer)
+        return count;
   }
-  return max_of<std::int32_t>(count, 1);
+  return count;
 }
 
 /// Makes tiles of the buffers that live and die within `count` steps from `first`. Tiles whose
@@ -73,7 +83,7 @@ constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept
   Index slots = 0;
   Index element_bytes = 0;
   for (std::int32_t index = first; index < first + count; ++index) {
-    Buffer& buffer = plan.buffers[plan.steps[index].output.buffer];
+    Buffer& buffer = plan.result_of(plan.steps[index]);
     if (buffer.space != Space::Arena || buffer.first != index || buffer.last >= first + count)
       continue;
     const auto is_free = [&](const Buffer& other) {
@@ -90,23 +100,26 @@ constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept
 
   Step& leader = plan.steps[first];
   const Index fitting = tile_budget / max_of<Index>(slots, 2) / element_bytes;
-  leader.group = count;
-  leader.tile = min_of(max_of<Index>(fitting / 64 * 64, 16), leader.work.units);
+  leader.group = static_cast<std::uint8_t>(count);
+  leader.tile =
+      static_cast<std::int32_t>(min_of(max_of<Index>(fitting / 64 * 64, 16), leader.units));
   const Index slot_bytes = align_up(leader.tile * element_bytes, tensor_alignment);
-  leader.work.scratch_bytes = slots * slot_bytes;
+  leader.scratch = plan.buffers.push({.bytes = slots * slot_bytes});
   for (std::int32_t index = first; index < first + count; ++index) {
-    Buffer& buffer = plan.buffers[plan.steps[index].output.buffer];
+    Buffer& buffer = plan.result_of(plan.steps[index]);
     if (buffer.space == Space::Tile && buffer.first == index) buffer.where *= slot_bytes;
-    if (index > first) leader.work.cost_per_unit += plan.steps[index].work.cost_per_unit;
+    if (index == first) continue;
+    plan.steps[index].group = 0;
+    leader.cost_per_unit += plan.steps[index].cost_per_unit;
   }
 }
 
 /// Fuses runs of pointwise steps, so that what passes between them never leaves the cache. Each
-/// step still rounds its own result.
+/// step still rounds its own result. Each group takes one more row of `Plan::buffers`.
 constexpr void fuse_pointwise_steps(Plan& plan) noexcept {
   find_lifetimes(plan);
   for (std::int32_t first = 0, count = 0; first < plan.steps.size; first += count) {
-    count = fusable_steps(plan, first);
+    count = max_of<std::int32_t>(fusable_steps(plan, first), 1);
     if (count > 1) fuse(plan, first, count);
   }
 }

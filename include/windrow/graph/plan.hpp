@@ -2,6 +2,7 @@
 /// A graph made ready to run for fixed shapes: steps, and the buffers that they read and write.
 #pragma once
 
+#include <windrow/core/bytes.hpp>
 #include <windrow/graph/value.hpp>
 
 namespace windrow {
@@ -22,6 +23,7 @@ namespace detail {
 
 enum class Space : std::uint8_t {
   Arena,
+  State,     ///< Lasts between runs, and is never reused.
   Tile,      ///< Exists one tile at a time, in the scratch of a fused group of steps.
   Input,     ///< The caller's.
   Output,    ///< The caller's.
@@ -32,17 +34,20 @@ enum class Space : std::uint8_t {
 struct Buffer {
   Space space = Space::Arena;
   std::uint8_t element_bytes = 1;
-  bool used = false;  ///< By a step that contributes to an output.
-  bool placed = false;
+  bool used = false;  ///< It contributes to an output, to state or to a check.
+  bool live = false;  ///< While counting and placing the arena: it has been dealt with.
+  /// The step that writes it first; `none` if it precedes them all. If derived, its recipe.
+  std::int32_t first = none;
+  std::int32_t last = none;  ///< The step that uses it last.
+  /// The buffer whose space it has: by working in place, or as an equal derived one. For state, the
+  /// constant that it starts as, repeated to fill it.
+  std::int32_t host = none;
+  std::int32_t above = none;  ///< While placing: the next live buffer up the arena.
   Index bytes = 0;
-  /// By `space`: an offset in the arena, in the scratch or in `Plan::derived`; or a port's index.
+  /// By `space`: an offset in the arena, the state, the scratch or `Plan::derived`; a port's index;
+  /// or a number that equal constants share.
   Index where = 0;
   const Byte* data = nullptr;  ///< Of a constant.
-  std::int32_t recipe = none;  ///< Of a derived buffer.
-  std::int32_t first = none;   ///< The step that writes it first; `none` if it precedes them all.
-  std::int32_t last = none;    ///< The step that uses it last.
-  std::int32_t host = none;    ///< The buffer whose space it takes over, by working in place.
-  std::int32_t above = none;   ///< While placing: the next live buffer up the arena.
 };
 
 struct Operand {
@@ -54,42 +59,99 @@ struct Operand {
 struct Step {
   Routine run = nullptr;
   Index parameters = 0;  ///< Offset in `Plan::parameters`.
-  Index parameter_bytes = 0;
-  Operand inputs[Call::max_inputs]{};
-  Operand output{};
-  Work work{};
-  std::int32_t input_count = 0;
+  Index units = 0;       ///< These are the step's `Work`.
+  Index cost_per_unit = 0;
   std::int32_t scratch = none;  ///< The first thread's, as a buffer.
-  std::int32_t node = none;     ///< `none` for a copy or a conversion at the model's boundary.
-  /// Unit `i` of its work reads element `i` of each input and writes element `i` of the output.
+  std::int32_t parameter_bytes = 0;
+  std::int32_t first_operand = 0;  ///< Its inputs, and then its outputs, in `Plan::operands`.
+  std::int32_t inputs = 0;
+  std::int32_t outputs = 0;
+  std::int32_t node = none;  ///< `none` for a copy or a conversion at the model's boundary.
+  /// This many steps, from this one on, take turns on tiles of `tile` units. The others have 0.
+  std::uint8_t group = 1;
+  bool can_fail = false;
+  /// Unit `i` of its work reads element `i` of each input and writes element `i` of its one output.
   bool pointwise = false;
   bool delivers_output = false;  ///< It copies a result into the caller's buffer.
-  /// This many steps, from this one on, take turns on tiles of `tile` units.
-  std::int32_t group = 1;
-  Index tile = 0;
-  Index born = 0;      ///< While placing: the arena bytes that come to life with this step,
-  Index released = 0;  ///< and those that die with it.
+  std::int32_t tile = 0;
+};
 
-  [[nodiscard]] constexpr std::span<const Operand> reads() const noexcept {
-    return {inputs, static_cast<std::size_t>(input_count)};
-  }
+/// Where a tensor of the graph lies. Its type and quantisation are always the declared ones.
+struct PlacedTensor {
+  Value::Place place{};
+  /// The offset in `Plan::known` of its extents and strides; `none` if it is dense, as declared.
+  std::int32_t layout = none;
+  std::int32_t rank = 0;
 };
 
 struct Plan {
-  Table<Value> values;   ///< One for each tensor of the graph.
-  Table<Value> inputs;   ///< As the caller gives them.
-  Table<Value> outputs;  ///< As the caller gets them.
-  Table<Byte> known;     ///< Small constants that were folded while planning.
+  Table<PlacedTensor> tensors;
+  Table<Value> inputs;         ///< As the caller gives them.
+  Table<Value> outputs;        ///< As the caller gets them.
+  Table<Value> at_hand;        ///< The operands of the node that is being planned,
+  Table<TensorInfo> declared;  ///< and what the graph says of its results.
+  Table<Byte> known;           ///< Small constants that were folded while planning, and layouts.
   Table<Buffer> buffers;
+  Table<Operand> operands;
   Table<Step> steps;
   Table<Step> recipes;  ///< Steps that run once, each after those whose results it reads.
   Table<Byte> parameters;
   Table<Byte> derived;
   Index known_peak = 0;  ///< The room that `known` needs: folding borrows its end.
+  Index state_bytes = 0;
+  std::uint32_t state_key = 0;  ///< Equal for plans that can carry on from each other's state.
   Index arena_bytes = 0;
   Index scratch_bytes = 0;  ///< For each thread after the first.
   bool pending = false;     ///< There are no steps yet, since shapes depend on the inputs.
+
+  [[nodiscard]] constexpr std::span<Operand> operands_of(const Step& step) const noexcept {
+    return {operands.data + step.first_operand,
+            static_cast<std::size_t>(step.inputs + step.outputs)};
+  }
+  [[nodiscard]] constexpr std::span<Operand> reads(const Step& step) const noexcept {
+    return {operands.data + step.first_operand, static_cast<std::size_t>(step.inputs)};
+  }
+  [[nodiscard]] constexpr std::span<Operand> writes(const Step& step) const noexcept {
+    return {operands.data + step.first_operand + step.inputs,
+            static_cast<std::size_t>(step.outputs)};
+  }
+  /// The buffer of a step that has one output, as recipes and pointwise steps do.
+  [[nodiscard]] constexpr Buffer& result_of(const Step& step) const noexcept {
+    return buffers[operands[step.first_operand + step.inputs].buffer];
+  }
 };
+
+/// Adds a number to a hash.
+constexpr std::uint32_t mixed(std::uint32_t hash, auto number) noexcept {
+  return (hash ^ static_cast<std::uint32_t>(number)) * 0x01000193 + 1;
+}
+
+/// A tensor of the graph, as a plan has it. One that the plan has no use for is not `present()`.
+WINDROW_NOINLINE constexpr void recall(Value& value, const Graph& graph, const Plan& plan,
+                                       std::int32_t tensor) noexcept {
+  const StoredTensor& stored = graph.tensors[tensor];
+  const PlacedTensor& placed = plan.tensors[tensor];
+  value.type = stored.type;
+  value.quantization = stored.quantization;
+  value.place = placed.place;
+  value.layout = {};
+  if (placed.layout == none) {
+    const Index* const extents = graph.extents.data + stored.first_extent;
+    for (Index axis = 0; axis < stored.rank; ++axis) value.layout.push_back(extents[axis], 0);
+    for (Index axis = stored.rank, stride = 1; axis-- > 0; stride *= extents[axis])
+      value.layout.set_stride(axis, stride);
+    return;
+  }
+  const Byte* at = plan.known.data + placed.layout;
+  for (Index axis = 0; axis < placed.rank; ++axis, at += 2 * sizeof(Index))
+    value.layout.push_back(load<Index>(at), load<Index>(at + sizeof(Index)));
+}
+
+constexpr Value value_of(const Graph& graph, const Plan& plan, std::int32_t tensor) noexcept {
+  Value value;
+  recall(value, graph, plan, tensor);
+  return value;
+}
 
 }  // namespace detail
 }  // namespace windrow

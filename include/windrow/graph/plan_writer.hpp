@@ -4,66 +4,83 @@
 
 #include <windrow/graph/plan.hpp>
 #include <windrow/graph/pointwise.hpp>
+#include <windrow/graph/turns.hpp>
 
 namespace windrow::detail {
 
 /// Constants up to this size are folded at once, so that shape rules can read them.
 inline constexpr Index max_known_bytes = 128;
 
-using Operands = std::span<const Value* const>;
+/// The latest step that is the whole of an element-wise node. A slice of its result can have it
+/// work on slices of its inputs instead.
+struct LatestMap {
+  std::int32_t node = none;
+  std::int32_t step = none;
+  std::int32_t arity = 0;
+  std::int32_t arithmetic_bytes = 0;
+};
 
-constexpr Operand operand(const Value& value) noexcept {
-  return {value.place.buffer, fills_buffer(value), value.place.offset};
-}
-
-/// Writes the loops of a pointwise step over one input or two.
-WINDROW_NOINLINE constexpr void store_loops(Byte* to, Operands inputs,
-                                            const Value& output) noexcept {
-  const BroadcastLayout first{inputs.front()->layout, output.shape()};
-  const BroadcastLayout last{inputs.back()->layout, output.shape()};
-  if (inputs.size() == 1)
-    store(to, merge_axes(first, output.layout));
-  else
-    store(to, merge_axes(first, last, output.layout));
-}
+/// What planning carries from one of the compiler's evaluations to the next.
+struct PlanProgress {
+  Turns turns;
+  LatestMap latest;
+  std::int32_t lowest = none;  ///< While placing: the ends of the list of live buffers.
+  std::int32_t highest = none;
+  bool resized = false;  ///< An input has another shape than the declared one.
+};
 
 /// Runs twice, like a `GraphWriter`: to count and to fill. So it never reads a buffer or a step
 /// back, and a `Value` carries all that decisions need. The first refusal sticks.
 class PlanWriter {
  public:
-  constexpr PlanWriter(Plan& plan, const OperatorSet& operators, PlanOptions options) noexcept
-      : plan_{plan}, operators_{operators}, options_{options} {}
+  constexpr PlanWriter(const Graph& graph, Plan& plan, const OperatorSet& operators,
+                       PlanOptions options, PlanProgress& progress) noexcept
+      : graph_{graph}, plan_{plan}, operators_{operators}, options_{options}, progress_{progress} {}
 
+  [[nodiscard]] constexpr const Graph& graph() const noexcept { return graph_; }
+  [[nodiscard]] constexpr const Plan& plan() const noexcept { return plan_; }
   [[nodiscard]] constexpr const OperatorSet& operators() const noexcept { return operators_; }
   [[nodiscard]] constexpr PlanOptions options() const noexcept { return options_; }
   [[nodiscard]] constexpr const Status& status() const noexcept { return status_; }
+  /// For adding to the refusal where it happened.
+  constexpr Status& refusal() noexcept { return status_; }
+  [[nodiscard]] constexpr PlanProgress& progress() const noexcept { return progress_; }
+
+  WINDROW_NOINLINE constexpr void refuse(const Status& status) noexcept {
+    if (status_.ok() && !status.ok()) status_ = status;
+  }
 
   /// The node that the coming steps belong to.
   constexpr void enter(std::int32_t node) noexcept { node_ = node; }
 
-  /// A dense tensor that fills a new buffer. `where` and `data` are those of `Buffer`.
-  constexpr Value add_buffer(const TensorInfo& info, Space space, Index where = 0,
-                             const Byte* data = nullptr) noexcept {
+  /// A new buffer. `where` and `data` are those of `Buffer`.
+  WINDROW_NOINLINE constexpr Value::Place add_place(Index bytes, Index element_bytes, Space space,
+                                                    Index where, const Byte* data) noexcept {
+    const auto recipe = static_cast<std::int32_t>(plan_.recipes.size);
+    return {.buffer = plan_.buffers.push({.space = space,
+                                          .element_bytes = static_cast<std::uint8_t>(element_bytes),
+                                          .first = space == Space::Derived ? recipe : none,
+                                          .bytes = bytes,
+                                          .where = where,
+                                          .data = data}),
+            .constant = space == Space::Derived || space == Space::Constant,
+            .known = space == Space::Constant,
+            .state = space == Space::State,
+            .buffer_bytes = bytes,
+            .data = data};
+  }
+
+  /// A dense tensor that fills a new buffer. After a refusal it is empty.
+  WINDROW_NOINLINE constexpr Value add_buffer(const TensorInfo& info, Space space, Index where = 0,
+                                              const Byte* data = nullptr) noexcept {
     const Index element_bytes = size_of(info.type);
-    if (status_.ok()) status_ = info.shape.check(element_bytes);
-    Value value{info.type, info.quantization, BoundedLayout{status_.ok() ? info.shape : Shape{0}}};
-    const Index bytes = value.size() * element_bytes;
-    const bool derived = space == Space::Derived;
-    value.place = {.buffer = plan_.buffers.push(
-                       {.space = space,
-                        .element_bytes = static_cast<std::uint8_t>(element_bytes),
-                        .bytes = bytes,
-                        .where = derived ? plan_.derived.claim(bytes, tensor_alignment) : where,
-                        .data = data,
-                        .recipe = derived ? static_cast<std::int32_t>(plan_.recipes.size) : none}),
-                   .buffer_bytes = bytes,
-                   .constant = derived || space == Space::Constant,
-                   .known = space == Space::Constant,
-                   .data = data};
+    refuse(info.shape.check(element_bytes));
+    Value value{info.type, info.quantization, BoundedLayout{status_.ok() ? info.shape : nothing}};
+    value.place = add_place(value.size() * element_bytes, element_bytes, space, where, data);
     return value;
   }
 
-  [[nodiscard]] static constexpr bool is_small(const TensorInfo& info) noexcept {
+  [[nodiscard]] WINDROW_NOINLINE static constexpr bool is_small(const TensorInfo& info) noexcept {
     return info.shape.check(size_of(info.type)).ok() &&
            info.shape.size() * size_of(info.type) <= max_known_bytes;
   }
@@ -71,112 +88,152 @@ class PlanWriter {
   /// A small constant, to be filled at once through `writable`.
   WINDROW_NOINLINE constexpr Value add_known(const TensorInfo& info) noexcept {
     const Index first = plan_.known.claim(static_cast<Index>(info.bytes()), 8);
-    return has_room(plan_.known) ? add_buffer(info, Space::Constant, 0, plan_.known.data + first)
-                                 : add_buffer(info, Space::Arena);
+    const bool fits = has_room(plan_.known);
+    return add_buffer(info, fits ? Space::Constant : Space::Arena, first,
+                      fits ? plan_.known.data + first : nullptr);
   }
 
   [[nodiscard]] constexpr Byte* writable(const Value& known) const noexcept {
     return plan_.known.data + (known.place.data - plan_.known.data) + known.place.offset;
   }
 
-  /// Adds a step, or a recipe if `output` is derived.
-  constexpr void emit(Routine run, std::span<const Byte> parameters, Operands inputs,
-                      const Value& output, const Work& work) noexcept {
-    Step step{.run = run, .parameters = plan_.parameters.append(parameters, 8), .work = work};
-    add_step(step, inputs, output);
+  /// State that starts as `initial`, a constant that fills its buffer, repeated.
+  constexpr Value add_state(const TensorInfo& info, const Value& initial) noexcept {
+    const Value state = add_buffer(info, Space::State, plan_.state_bytes);
+    if (plan_.buffers.complete()) {
+      plan_.buffers[state.place.buffer].host = initial.place.buffer;
+      plan_.buffers[initial.place.buffer].used = true;
+    }
+    plan_.state_bytes += align_up(state.place.buffer_bytes, tensor_alignment);
+    plan_.state_key = mixed(plan_.state_key, info.type);
+    for (const Index extent : info.shape) plan_.state_key = mixed(plan_.state_key, extent);
+    plan_.state_key |= 1;
+    if (plan_.state_bytes <= max_bytes) return state;
+    plan_.state_bytes = 0;
+    refuse(Status{Error::TooLarge, Subject::Variable});
+    return state;
   }
 
-  /// `output = kernel(inputs...)`, where one or two inputs broadcast to the output's shape.
-  constexpr void map(const Pointwise& kernel, Operands inputs, const Value& output) noexcept {
-    const Index loop_bytes = inputs.size() == 1 ? arithmetic_offset<2> : arithmetic_offset<3>;
+  /// Notes that a tensor of the graph is `value`.
+  WINDROW_NOINLINE constexpr void assign(std::int32_t tensor, const Value& value) noexcept {
+    PlacedTensor& placed = plan_.tensors[tensor];
+    placed = {value.place, none, static_cast<std::int32_t>(value.rank())};
+    const StoredTensor& stored = graph_.tensors[tensor];
+    bool as_declared = stored.rank == value.rank() && is_dense(value.layout);
+    for (Index axis = 0; as_declared && axis < value.rank(); ++axis)
+      as_declared = value.extent(axis) == graph_.extents[stored.first_extent + axis];
+    if (as_declared) return;
+
+    const Index first = plan_.known.claim(2 * value.rank() * Index{sizeof(Index)}, 8);
+    if (!has_room(plan_.known)) return;
+    placed.layout = static_cast<std::int32_t>(first);
+    Byte* to = plan_.known.data + first;
+    for (Index axis = 0; axis < value.rank(); ++axis, to += 2 * sizeof(Index)) {
+      store(to, value.extent(axis));
+      store(to + sizeof(Index), value.layout.stride(axis));
+    }
+  }
+
+  /// Adds a step, or a recipe if its output is derived.
+  constexpr void add_step(Routine run, std::span<const Byte> parameters, Values inputs,
+                          Values outputs, const Work& work) noexcept {
+    Step step{.run = run,
+              .parameters = plan_.parameters.append(parameters, 8),
+              .units = work.units,
+              .cost_per_unit = work.cost_per_unit,
+              .can_fail = work.can_fail};
+    if (work.scratch_bytes > 0) step.scratch = plan_.buffers.push({.bytes = work.scratch_bytes});
+    add_step(step, inputs, {}, outputs);
+  }
+
+  /// `output = kernel(inputs...)`, where the inputs broadcast to the output's shape.
+  WINDROW_NOINLINE constexpr void map(const PointwiseKernel& kernel,
+                                      std::span<const Byte> arithmetic, Values inputs,
+                                      Values tables, const Value& output) noexcept {
+    if (!status_.ok()) return;
     // A fold's parameters are needed while counting too, so they borrow the end of `known`.
     Table<Byte> borrowed = plan_.known;
     Table<Byte>& pool = output.place.known ? borrowed : plan_.parameters;
-    const Index first = pool.claim(loop_bytes, 8);
-    pool.append(kernel.arithmetic);
-    if (pool.complete() && status_.ok()) store_loops(pool.data + first, inputs, output);
+    const Index first = pool.append(arithmetic, 8);
+    append_loops(pool, inputs, kernel.arity, output);
     if (output.place.known) return fold(kernel.fold, borrowed, first, inputs, output);
 
+    // Fusing and working in place assume that no value changes once it is written.
     Step step{.run = output.place.constant ? kernel.fold : kernel.run,
               .parameters = first,
-              .work = {output.size(), size_of(output.type)},
-              .pointwise = fills_buffer(output)};
-    for (const Value* input : inputs) step.work.cost_per_unit += size_of(input->type);
-    add_step(step, inputs, output);
+              .units = output.size(),
+              .cost_per_unit = size_of(output.type),
+              .pointwise = fills_buffer(output) && !output.place.state};
+    for (Index i = 0; i < inputs.size(); ++i) step.cost_per_unit += size_of(inputs[i].type);
+    add_step(step, inputs, tables, output);
   }
 
   /// A buffer for a pointwise result: a constant if the inputs are, unless it would dwarf them.
-  constexpr Value add_result(const TensorInfo& info, Operands inputs, bool is_copy) noexcept {
+  /// Without `at_once`, it is never one that is known while planning.
+  WINDROW_NOINLINE constexpr Value add_result(const TensorInfo& info, Values inputs, bool is_copy,
+                                              bool at_once) noexcept {
     bool constant = true;
-    bool known = true;
     Index elements = 0;
-    for (const Value* input : inputs) {
+    for (Index i = 0; i < inputs.size(); ++i) {
+      const Value& input = inputs[i];
       // A float sum that overflows is not a constant expression, so the compiler folds none.
       const bool foldable =
-          is_copy || input->type != DataType::Float32 || !std::is_constant_evaluated();
-      constant = constant && input->place.constant && foldable;
-      known = known && input->place.known;
-      elements = max_of(elements, input->place.buffer_bytes / size_of(input->type));
+          is_copy || input.type != DataType::Float32 || !std::is_constant_evaluated();
+      constant = constant && input.place.constant && foldable;
+      at_once = at_once && input.place.known;
+      elements = max_of(elements, input.place.buffer_bytes / size_of(input.type));
     }
-    if (constant && known && is_small(info)) return add_known(info);
+    if (constant && at_once && is_small(info)) return add_known(info);
     const bool derive = constant && info.shape.check().ok() && info.shape.size() <= elements;
     return add_buffer(info, derive ? Space::Derived : Space::Arena);
   }
 
   /// `from` has the type of `to`, and broadcasts to its shape.
-  constexpr void copy(const Value& from, const Value& to) noexcept {
+  WINDROW_NOINLINE constexpr void copy(const Value& from, const Value& to) noexcept {
     const Byte size[]{static_cast<Byte>(size_of(to.type))};
-    const Value* inputs[]{&from};
-    map({operators_.copy[size[0] / 2 - size[0] / 8], fold_copy, size}, inputs, to);
+    map({operators_.copy[size[0] / 2 - size[0] / 8], fold_copy, 1, {}, {}}, size, from, {}, to);
   }
 
   /// Copies `result` into the caller's output number `port`. A pass drops the copy if it can.
   constexpr Value deliver(const Value& result, Index port) noexcept {
     const Value output = add_buffer(result.info(), Space::Output, port);
     copy(result, output);
-    if (plan_.steps.complete()) plan_.steps[plan_.steps.size - 1].delivers_output = true;
+    if (plan_.steps.complete() && status_.ok())
+      plan_.steps[plan_.steps.size - 1].delivers_output = true;
     return output;
   }
 
   /// A dense copy in a buffer of its own.
-  constexpr Value clone(const Value& value) noexcept {
-    const Value* inputs[]{&value};
-    const Value result = add_result(value.info(), inputs, true);
+  WINDROW_NOINLINE constexpr Value clone(const Value& value) noexcept {
+    const Value result = add_result(value.info(), value, true, true);
     copy(value, result);
     return result;
   }
 
-  /// Says that the latest step maps the first `arity` inputs of its node to `result`.
-  constexpr void allow_redo(const Value& result, std::size_t arity) noexcept {
-    if (options_.optimize && !result.place.constant) latest_ = {plan_.steps.size - 1, node_, arity};
-  }
-
-  /// Takes that back, for a step that is only a part of its node.
-  constexpr void forbid_redo() noexcept { latest_ = {}; }
-
-  /// How many inputs the latest step of `node` maps, if it can be redone; else 0.
-  [[nodiscard]] constexpr std::size_t redoable_arity(std::int32_t node) const noexcept {
-    return node != none && node == latest_.node ? latest_.arity : 0;
-  }
-
-  /// Has that step map these equally shaped inputs instead, into a new buffer.
-  WINDROW_NOINLINE constexpr void redo(Operands inputs, DataType type, Value& output) noexcept {
-    output = add_buffer({type, inputs.front()->shape()}, Space::Arena);
-    const Latest latest = std::exchange(latest_, {});
-    if (latest.step >= plan_.steps.capacity) return;
-    Step& step = plan_.steps[latest.step];
-    store_loops(plan_.parameters.data + step.parameters, inputs, output);
-    for (std::size_t i = 0; i < inputs.size(); ++i) step.inputs[i] = operand(*inputs[i]);
-    step.output = operand(output);
-    step.work.units = output.size();
+  /// Has the `latest` step map these equally shaped inputs instead, into a new buffer.
+  WINDROW_NOINLINE constexpr void redo(Values inputs, Value& output) noexcept {
+    output = add_buffer({output.type, inputs[0].shape()}, Space::Arena);
+    const LatestMap map = std::exchange(progress_.latest, {});
+    const Index first = plan_.parameters.claim(map.arithmetic_bytes, 8);
+    append_loops(plan_.parameters, inputs, map.arity, output);
+    if (!plan_.parameters.complete() || !status_.ok()) return;
+    Step& step = plan_.steps[map.step];
+    for (Index i = 0; i < map.arithmetic_bytes; ++i)
+      plan_.parameters[first + i] = plan_.parameters[step.parameters + i];
+    step.parameters = first;
+    step.parameter_bytes = static_cast<std::int32_t>(plan_.parameters.size - first);
+    step.units = output.size();
+    for (Index i = 0; i < map.arity; ++i)
+      plan_.operands[step.first_operand + i] = operand(inputs[i]);
+    plan_.writes(step)[0] = operand(output);
   }
 
  private:
-  struct Latest {
-    Index step = none;
-    std::int32_t node = none;
-    std::size_t arity = 0;
-  };
+  static constexpr Shape nothing{0};
+
+  static constexpr Operand operand(const Value& value) noexcept {
+    return {value.place.buffer, fills_buffer(value), value.place.offset};
+  }
 
   /// Whether `known`, or a borrowed copy of it, had room. The room that it took is remembered.
   constexpr bool has_room(const Table<Byte>& known) noexcept {
@@ -186,31 +243,38 @@ class PlanWriter {
     return status_.ok();
   }
 
-  constexpr void fold(Routine routine, const Table<Byte>& pool, Index parameters, Operands inputs,
+  constexpr void fold(Routine routine, const Table<Byte>& pool, Index parameters, Values inputs,
                       const Value& output) noexcept {
     if (!has_room(pool) || output.size() == 0) return;
     Call call{pool.data + parameters, {}, writable(output), nullptr, 0, output.size()};
-    for (std::size_t i = 0; i < inputs.size(); ++i)
-      call.inputs[i] = inputs[i]->place.data + inputs[i]->place.offset;
+    for (Index i = 0; i < inputs.size(); ++i)
+      call.inputs[i] = inputs[i].place.data + inputs[i].place.offset;
     routine(call);
   }
 
-  /// `step.parameters` must be the last ones claimed.
-  constexpr void add_step(Step& step, Operands inputs, const Value& output) noexcept {
-    step.parameter_bytes = plan_.parameters.size - step.parameters;
-    step.output = operand(output);
-    step.node = node_;
-    for (const Value* input : inputs) step.inputs[step.input_count++] = operand(*input);
-    // A pointwise step may come to lead a fused group, whose tiles are its scratch.
-    if (step.work.scratch_bytes > 0 || step.pointwise) step.scratch = plan_.buffers.push({});
-    (output.place.constant ? plan_.recipes : plan_.steps).push(step);
+  WINDROW_NOINLINE constexpr std::int32_t add_operands(Values values) noexcept {
+    for (Index i = 0; i < values.size(); ++i) plan_.operands.push(operand(values[i]));
+    return static_cast<std::int32_t>(values.size());
   }
 
+  /// `step.parameters` must be the last ones claimed.
+  constexpr void add_step(Step& step, Values inputs, Values tables, Values outputs) noexcept {
+    step.parameter_bytes = static_cast<std::int32_t>(plan_.parameters.size - step.parameters);
+    step.node = node_;
+    step.first_operand = static_cast<std::int32_t>(plan_.operands.size);
+    step.inputs = add_operands(inputs);
+    step.inputs += add_operands(tables);
+    step.outputs = add_operands(outputs);
+    if (progress_.latest.node == node_) progress_.latest = {};
+    (outputs.size() > 0 && outputs[0].place.constant ? plan_.recipes : plan_.steps).push(step);
+  }
+
+  const Graph& graph_;
   Plan& plan_;
   const OperatorSet& operators_;
   PlanOptions options_;
+  PlanProgress& progress_;
   std::int32_t node_ = none;
-  Latest latest_;
   Status status_;
 };
 

@@ -1,51 +1,161 @@
 /// \file
 /// Steps that compute each element from the same element of their inputs. The planner knows their
 /// loops, so it can fold them, fuse them and narrow them without knowing their arithmetic.
+///
+/// Their parameters are the arithmetic, padded to 8 bytes; a count of loops; and a `Loops` over the
+/// inputs and the output that is cut off after that many.
 #pragma once
 
 #include <windrow/graph/value.hpp>
 #include <windrow/tensor/loops.hpp>
 
-namespace windrow::detail {
+namespace windrow {
 
-/// A pointwise step's parameters are a `Loops` over its inputs and its output, then `arithmetic`.
-struct Pointwise {
+namespace detail {
+
+inline constexpr Index max_arity = 3;
+
+/// The code of one arithmetic, for one kind of operands.
+struct PointwiseKernel {
   Routine run;
   /// Does the same in a constant expression, at any alignment, with `output` at the range's start.
   Routine fold;
-  std::span<const Byte> arithmetic;
+  std::uint8_t arity;
+  DataType inputs[max_arity];
+  DataType output;
 };
 
-/// Where the arithmetic lies in the parameters of a step over `count` tensors.
-template <std::size_t count>
-inline constexpr Index arithmetic_offset = align_up(sizeof(Loops<count>), 8);
+}  // namespace detail
 
-/// For a `fold` routine: calls `visit(offsets)`, in elements, for each element of the call's range.
+/// An arithmetic together with its code, for `Planner::map`. Made by `pointwise`.
+template <typename Arithmetic>
+struct Mapping {
+  /// \cond
+  detail::PointwiseKernel kernel;
+  const Arithmetic& arithmetic;
+  Values tables{};  // Further inputs of the step, which it reads whole.
+  /// \endcond
+};
+
+namespace detail {
+
+/// The loops that a row kernel reads, whatever the depth.
+inline constexpr Index loops_always_read = 3;
+
+/// How many loops are stored. The compiler's plans keep enough for them to be read where they lie,
+/// as constants.
+constexpr Index stored_loops(Index depth) noexcept {
+  return std::is_constant_evaluated() ? max_of(depth, loops_always_read) : depth;
+}
+
+/// The loops of a step over `count` tensors, whose arithmetic takes `arithmetic_bytes`.
 template <std::size_t count>
-constexpr void for_each_folded(const Call& call, const auto& visit) noexcept {
-  const auto loops = call.copy_of_parameters<Loops<count>>();
-  const auto& row = loops.loop[0];
-  for (Index at = call.begin; at < call.end;) {
-    Index offsets[count]{};
-    offsets[count - 1] = -call.begin;
-    for (Index level = 0, rest = at; level < loops.depth; rest /= loops.loop[level++].extent)
-      for (std::size_t i = 0; i < count; ++i)
-        offsets[i] += rest % loops.loop[level].extent * loops.loop[level].stride[i];
-    for (const Index row_end = min_of(call.end, at - at % row.extent + row.extent); at < row_end;
-         ++at) {
-      visit(offsets);
-      for (std::size_t i = 0; i < count; ++i) offsets[i] += row.stride[i];
-    }
+class StepLoops {
+ public:
+  WINDROW_INLINE StepLoops(const Call& call, Index arithmetic_bytes) noexcept {  // NOLINT(*-init)
+    const auto* const words =
+        reinterpret_cast<const Index*>(call.parameter_bytes + align_up(arithmetic_bytes, 8));
+    loops_ = reinterpret_cast<const Loops<count>*>(words + 1);
+    if (words[0] >= loops_always_read) return;
+    padded_.size = loops_->size;
+    padded_.depth = loops_->depth;
+    padded_.loop[0] = loops_->loop[0];
+    padded_.loop[1] = padded_.loop[2] = {};
+    if (words[0] > 1) padded_.loop[1] = loops_->loop[1];
+    loops_ = &padded_;
   }
+  StepLoops(const StepLoops&) = delete;
+  StepLoops& operator=(const StepLoops&) = delete;
+
+  const Loops<count>& operator*() const noexcept { return *loops_; }
+
+ private:
+  const Loops<count>* loops_;
+  Loops<count> padded_;
+};
+
+/// Some elements of a fold: where each tensor has the first, and its step to the next, in elements.
+struct FoldedRow {
+  Index length;
+  Index offset[max_arity + 1];
+  Index step[max_arity + 1];
+};
+
+/// The body of every `fold`: calls `visit` for each row of the call's range.
+WINDROW_NOINLINE constexpr void for_each_folded(const Call& call, Index arithmetic_bytes,
+                                                Index arity,
+                                                void (*visit)(const Call&,
+                                                              const FoldedRow&)) noexcept {
+  const auto word = [words = call.parameter_bytes + align_up(arithmetic_bytes, 8)](Index i) {
+    return load<Index>(words + i * Index{sizeof(Index)});
+  };
+  FoldedRow row{};
+  for (Index at = call.begin; at < call.end; at += row.length) {
+    row = {min_of(call.end - at, word(3) - at % word(3)), {}, {}};
+    row.offset[arity] = -call.begin;
+    for (Index level = 0, rest = at, depth = word(2); level < depth; ++level) {
+      const Index loop = 3 + level * (arity + 2);
+      const Index extent = word(loop);
+      for (Index i = 0; i <= arity; ++i) {
+        const Index stride = word(loop + 1 + i);
+        row.offset[i] += rest % extent * stride;
+        if (level == 0) row.step[i] = stride;
+      }
+      rest /= extent;
+    }
+    visit(call, row);
+  }
+}
+
+constexpr void copy_folded_row(const Call& call, const FoldedRow& row) noexcept {
+  const Index size = call.parameter_bytes[0];
+  for (Index i = 0; i < row.length; ++i)
+    for (Index byte = 0; byte < size; ++byte)
+      call.output[(row.offset[1] + i * row.step[1]) * size + byte] =
+          call.inputs[0][(row.offset[0] + i * row.step[0]) * size + byte];
 }
 
 /// The `fold` of a copy, whose arithmetic is one byte: the size of an element.
 constexpr void fold_copy(const Call& call) noexcept {
-  const Index size = call.parameter_bytes[arithmetic_offset<2>];
-  for_each_folded<2>(call, [&](const Index* at) {
-    for (Index i = 0; i < size; ++i)
-      call.output[at[1] * size + i] = call.inputs[0][at[0] * size + i];
-  });
+  for_each_folded(call, 1, 1, copy_folded_row);
 }
 
-}  // namespace windrow::detail
+/// Checks the operands of a kernel, and broadcasts `shape` to each of theirs.
+constexpr Status check_mapped(const PointwiseKernel& kernel, Values inputs, Shape& shape) noexcept {
+  if (inputs.size() != kernel.arity)
+    return Status{Error::CountMismatch, Subject::Input}.expecting(kernel.arity, inputs.size());
+  for (Index slot = 0; slot < inputs.size(); ++slot) {
+    const Value& input = inputs[slot];
+    const Result<Shape> both = broadcast_shapes(shape, input.shape());
+    Status status = both.status();
+    if (!input.present()) status.error = Error::Missing;
+    if (input.present() && input.type != kernel.inputs[slot])
+      status = Status{Error::TypeMismatch}.expecting(kernel.inputs[slot], input.type);
+    if (!status) return status.about(Subject::Input, slot);
+    shape = *both;
+  }
+  return {};
+}
+
+/// Appends the loops of a step whose first `arity` inputs broadcast to its output.
+WINDROW_NOINLINE constexpr void append_loops(Table<Byte>& pool, Values inputs, Index arity,
+                                             const Value& output) noexcept {
+  const auto input = [&](Index i) {
+    return BroadcastLayout{inputs[min_of(i, arity - 1)].layout, output.shape()};
+  };
+  const auto loops = merge_axes(input(0), input(1), input(2), output.layout);
+  const Index count = stored_loops(loops.depth);
+  const Index first = pool.claim((3 + count * (arity + 2)) * Index{sizeof(Index)}, 8);
+  if (!pool.complete()) return;
+  Byte* to = pool.data + first;
+  const auto put = [&](Index word) { store(std::exchange(to, to + sizeof word), word); };
+  put(count), put(loops.size), put(loops.depth);
+  for (const auto* loop = loops.loop; loop != loops.loop + count; ++loop) {
+    put(loop->extent);
+    for (Index i = 0; i < arity; ++i) put(loop->stride[i]);
+    put(loop->stride[max_arity]);
+  }
+}
+
+}  // namespace detail
+}  // namespace windrow

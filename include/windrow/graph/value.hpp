@@ -2,6 +2,7 @@
 /// A tensor while a model is being planned: a strided view of memory that may not exist yet.
 #pragma once
 
+#include <initializer_list>
 #include <windrow/graph/graph.hpp>
 #include <windrow/tensor/layout_algebra.hpp>
 
@@ -16,10 +17,11 @@ struct Value {
   /// \cond
   struct Place {
     std::int32_t buffer = detail::none;
-    Index offset = 0;  // Of the first element, in bytes.
+    bool constant = false;  // The same on every run.
+    bool known = false;     // Constant, and readable at `data` while planning.
+    bool state = false;     // Kept between runs.
+    Index offset = 0;       // Of the first element, in bytes.
     Index buffer_bytes = 0;
-    bool constant = false;       // The same on every run.
-    bool known = false;          // Constant, and readable at `data` while planning.
     const Byte* data = nullptr;  // The buffer's start.
   } place{};
   /// \endcond
@@ -50,6 +52,35 @@ struct Value {
     for (const Index axis : order) other.push_back(extent(axis), layout.stride(axis));
     return viewed(other);
   }
+};
+
+/// A view of the operands of a step: `{&a, &b}`, one value, or a span of any number.
+class Values {
+ public:
+  constexpr Values() noexcept = default;
+  // NOLINTBEGIN(*-explicit-*)
+  constexpr Values(std::initializer_list<const Value*> list) noexcept
+      : pointers_{std::data(list)}, size_{std::ssize(list)}, is_list_{true} {}
+  template <std::size_t count>
+  constexpr Values(const Value* const (&list)[count]) noexcept
+      : pointers_{list}, size_{count}, is_list_{true} {}
+  constexpr Values(std::span<const Value> values) noexcept
+      : values_{values.data()}, size_{std::ssize(values)} {}
+  constexpr Values(const Value& value) noexcept : values_{&value}, size_{1} {}
+  // NOLINTEND(*-explicit-*)
+
+  [[nodiscard]] constexpr Index size() const noexcept { return size_; }
+  constexpr const Value& operator[](Index i) const noexcept {
+    return is_list_ ? *pointers_[i] : values_[i];
+  }
+
+ private:
+  union {
+    const Value* const* pointers_ = nullptr;
+    const Value* values_;
+  };
+  Index size_ = 0;
+  bool is_list_ = false;
 };
 
 namespace detail {

@@ -44,9 +44,9 @@ class Wiring {
   constexpr bool write(std::int32_t index, Subject subject, Index slot,
                        std::int32_t node) noexcept {
     if (!exists(index, subject, slot)) return false;
-    GraphTensor& tensor = graph_.tensors[index];
+    StoredTensor& tensor = graph_.tensors[index];
     if (tensor.origin != Origin::None) return fail(Error::WrittenTwice, subject, slot, index);
-    if (node != none && tensor.channels.count != 0)
+    if (node != none && tensor.scale_count != 0)
       return fail(Error::Unsupported, Subject::PerChannelScales, none, index);
     tensor.origin = node == none ? Origin::Input : Origin::Node;
     tensor.producer = node;
@@ -55,13 +55,13 @@ class Wiring {
 
   constexpr bool read(std::int32_t index, Subject subject, Index slot, bool is_weights) noexcept {
     if (!exists(index, subject, slot)) return false;
-    GraphTensor& tensor = graph_.tensors[index];
+    StoredTensor& tensor = graph_.tensors[index];
     ++tensor.readers;
     // A constant with no elements has no bytes to be told by.
-    if (tensor.origin == Origin::None && tensor.info.shape.size() == 0)
+    if (tensor.origin == Origin::None && graph_.info(index).shape.size() == 0)
       tensor.origin = Origin::Constant;
     if (tensor.origin == Origin::None) return fail(Error::NeverWritten, subject, slot, index);
-    return is_weights || tensor.channels.count == 0 ||
+    return is_weights || tensor.scale_count == 0 ||
            fail(Error::Unsupported, Subject::PerChannelScales, none, index);
   }
 
@@ -72,7 +72,7 @@ class Wiring {
       const Node& node = graph_.nodes[index];
       const Signature& signature = *node.op->signature;
       if (!check_count(Subject::Input, node.inputs, signature.min_inputs, signature.max_inputs) ||
-          !check_count(Subject::Output, node.outputs, signature.outputs, signature.outputs))
+          !check_count(Subject::Output, node.outputs, signature.outputs, signature.max_outputs))
         return fail_in(node);
       Index slot = 0;
       for (const std::int32_t tensor : graph_.outputs_of(node))
@@ -87,7 +87,7 @@ class Wiring {
       for (Index slot = 0; slot < node.inputs; ++slot) {
         const std::int32_t tensor = graph_.edges[node.first_edge + slot];
         if (tensor == none && slot >= signature.min_inputs) continue;
-        if (!read(tensor, Subject::Input, slot, slot == signature.weights_slot))
+        if (!read(tensor, Subject::Input, slot, signature.takes_channel_scales(slot)))
           return fail_in(node);
       }
     }

@@ -3,6 +3,7 @@
 /// misread is rewritten into layers that it reads rightly, or else refused.
 #pragma once
 
+#include <windrow/exec/lowering.hpp>
 #include <windrow/exec/model.hpp>
 #include <windrow/host/armnn_writer.hpp>
 #include <windrow/host/file.hpp>
@@ -50,7 +51,7 @@ class ArmnnLowering {
       WINDROW_TRY(add_constant(tensor));
     for (const std::int32_t index : graph_.order) {
       const Node& node = graph_.nodes[index];
-      if (is_needed(graph_.outputs_of(node).front()))
+      if (node.outputs > 0 && is_needed(graph_.outputs_of(node).front()))
         WINDROW_TRY(add_node(node).in(place_of(node)));
     }
     for (const Port& port : graph_.outputs) {
@@ -95,7 +96,7 @@ class ArmnnLowering {
     return needed_[static_cast<std::size_t>(tensor)];
   }
   [[nodiscard]] TensorInfo info(std::int32_t tensor) const {
-    return model_.plan->values[tensor].info();
+    return value_of(graph_, *model_.plan, tensor).info();
   }
   void name_layers(Name name) { writer_.name_layers(name.view()); }
 
@@ -132,11 +133,11 @@ class ArmnnLowering {
   }
 
   Failure add_constant(std::int32_t index) {
-    const GraphTensor& tensor = graph_.tensors[index];
+    const StoredTensor& tensor = graph_.tensors[index];
     if (tensor.origin != Origin::Constant || !is_needed(index)) return {};
     WINDROW_TRY(check_tensor(index));
     name_layers(tensor.name);
-    slot(index) = writer_.constant(tensor.info, {tensor.data, tensor.info.bytes()});
+    slot(index) = writer_.constant(info(index), {tensor.data, info(index).bytes()});
     return {};
   }
 
@@ -146,20 +147,20 @@ class ArmnnLowering {
     name_layers(node.name.empty() ? graph_.tensors[output].name : node.name);
 
     // A planner that only reads, for the node's descriptor and its constant operands.
-    Plan unused;
-    PlanWriter no_writer{unused, *model_.operators, {}};
-    const NodeContext context{graph_.tensors.data,
-                              model_.plan->values.data,
-                              graph_.inputs_of(node),
-                              graph_.outputs_of(node),
-                              graph_.descriptors.data + node.descriptor,
-                              &graph_};
+    Plan plan = *model_.plan;
+    PlanProgress progress;
+    PlanWriter no_writer{graph_, plan, *model_.operators, {}, progress};
+    std::vector<Value> operands(static_cast<std::size_t>(node.inputs) + 1);
+    TensorInfo declared;
+    const NodeContext context =
+        open_node(graph_, plan, static_cast<std::int32_t>(&node - graph_.nodes.data),
+                  operands.data(), &declared);
     const Planner planner{no_writer, context};
 
     const Builtin builtin = node.op->signature->builtin;
-    Slot result = slot(context.inputs[0]);
+    Slot result = slot(context.tensors[0]);
     if (builtin == Builtin::Add)
-      WINDROW_TRY(add(result, slot(context.inputs[1]), info(output),
+      WINDROW_TRY(add(result, slot(context.tensors[1]), info(output),
                       planner.descriptor<AddDescriptor>().activation));
     else if (result.info.quantization != info(output).quantization)
       return refusal("a view with another scale than its input's");

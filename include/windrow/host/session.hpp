@@ -78,7 +78,7 @@ class Session : public Execution {
   Failure check_work() const {
     double work = 0;
     for (const detail::Step& step : internals().steps)
-      work += static_cast<double>(step.work.units) * static_cast<double>(step.work.cost_per_unit);
+      work += static_cast<double>(step.units) * static_cast<double>(step.cost_per_unit);
     const double cap = static_cast<double>(heap_->model.max_bytes()) * OpenOptions::work_per_byte;
     if (work <= cap) return {};
     return {Error::TooLarge,

@@ -10,13 +10,13 @@ inline namespace WINDROW_ISA {
 
 template <Index bytes>
 void run_copy(const Call& call) noexcept {
-  copy_elements<bytes>(call.parameters<Loops<2>>(), call.inputs[0], call.output, call.range());
+  copy_elements<bytes>(*StepLoops<2>{call, 1}, call.inputs[0], call.output, call.range());
 }
 
 /// Copies of the types that a set leaves out (shapes, say) are rare and small.
 inline void run_any_copy(const Call& call) noexcept {
   Call from_start = call;  // A fold takes its output at the start of its range.
-  from_start.output += call.begin * call.parameter_bytes[arithmetic_offset<2>];
+  from_start.output += call.begin * call.parameter_bytes[0];
   fold_copy(from_start);
 }
 
@@ -32,12 +32,8 @@ constexpr Status parse_nothing(NodeReader& /*node*/) noexcept { return {}; }
 
 template <TypeSet set, typename Op>
 consteval Operator record_of() noexcept {
-  Operator record{&Op::signature, parse_nothing, nullptr};
+  Operator record{&Op::signature, parse_nothing, prepare_of<Op, set>()};
   if constexpr (requires { &Op::parse; }) record.parse = Op::parse;
-  if constexpr (requires { &Op::prepare; })
-    record.prepare = Op::prepare;
-  else
-    record.prepare = Op::template prepare<set>;
   return record;
 }
 

@@ -1,6 +1,6 @@
 /// \file
-/// Reads and plans a model inside the compiler. These are the loader's four passes, over arrays,
-/// each an evaluation of its own so that each has the compiler's whole step budget.
+/// Reads and plans a model inside the compiler. These are the loader's four runs, over arrays. Each
+/// is a series of evaluations, of which each copies the one before and takes its `Turns`.
 ///
 /// `Input` is a type with `source`, `operators` and `options`. Nothing here may be named at run
 /// time: that would link the model's file.
@@ -14,28 +14,67 @@ namespace windrow::detail {
 template <typename T, Index count>
 struct Rows {
   T rows[static_cast<std::size_t>(count) + 1]{};
+  bool is_attached = false;
 
-  constexpr Table<T> table() noexcept { return {rows, count, 0}; }
+  /// Makes `table` view these rows: all of them, or those that it views of `before`.
+  constexpr void attach(Table<T>& table, const Rows& before) noexcept {
+    if (std::exchange(is_attached, true))
+      table.data = rows + (table.data - before.rows);
+    else
+      table = {rows, count, 0};
+  }
 };
+
+/// A `Job` has a `status`, `progress.turns`, and `run(before)`, which attaches its tables and does
+/// its share.
+template <typename Job>
+struct Evaluation : Job {
+  constexpr Evaluation() noexcept { run(*this, 0); }
+  constexpr Evaluation(const Job& before, Index turn) noexcept : Job{before} { run(before, turn); }
+
+ private:
+  constexpr void run(const Job& before, Index turn) noexcept {
+    this->progress.turns = Turns{turn};
+    Job::run(before);
+  }
+};
+
+template <typename Job, Index turn>
+inline constexpr Evaluation<Job> evaluation{evaluation<Job, turn - 1>, turn};
+
+template <typename Job>
+inline constexpr Evaluation<Job> evaluation<Job, 0>{};
+
+template <typename Job, Index turn = 0>
+consteval Index last_turn() noexcept {
+  constexpr const Job& job = evaluation<Job, turn>;
+  if constexpr (!job.status.ok() || job.progress.turns.finished())
+    return turn;
+  else
+    return last_turn<Job, turn + 1>();
+}
+
+template <typename Job>
+inline constexpr const Job& finished = evaluation<Job, last_turn<Job>()>;
 
 template <typename Input>
 struct GraphCensus {
   Graph graph;
-  Status status = read_graph(Input::source, Input::operators, graph, true);
+  ReadProgress progress;
+  Status status;
 
-  constexpr GraphCensus() noexcept {
+  constexpr void run(const GraphCensus& /*before*/) noexcept {
+    status = read_graph(Input::source, Input::operators, graph, true, progress);
     if (!status) graph = {};
   }
 };
 
 template <typename Input>
-inline constexpr GraphCensus<Input> graph_census{};
-
-template <typename Input>
 struct CompiledGraph {
-  static constexpr const Graph& counted = graph_census<Input>.graph;
+  static constexpr const Graph& counted = finished<GraphCensus<Input>>.graph;
 
-  Rows<GraphTensor, counted.tensors.size> tensors;
+  Rows<StoredTensor, counted.tensors.size> tensors;
+  Rows<Index, counted.extents.size> extents;
   Rows<Node, counted.nodes.size> nodes;
   Rows<std::int32_t, counted.edges.size> edges;
   Rows<Byte, counted.descriptors.size> descriptors;
@@ -45,78 +84,83 @@ struct CompiledGraph {
   Rows<Keyed, counted.lookup.size> lookup;
   Rows<OperatorId, counted.unsupported.size> unsupported;
   Graph graph;
-  Status status = graph_census<Input>.status;
+  ReadProgress progress;
+  Status status = finished<GraphCensus<Input>>.status;
 
-  constexpr CompiledGraph() noexcept {
-    graph = {Format::Tflite, tensors.table(), nodes.table(), edges.table(),  descriptors.table(),
-             inputs.table(), outputs.table(), order.table(), lookup.table(), unsupported.table()};
-    if (status.ok()) status = read_graph(Input::source, Input::operators, graph, false);
+  constexpr void run(const CompiledGraph& before) noexcept {
+    tensors.attach(graph.tensors, before.tensors);
+    extents.attach(graph.extents, before.extents);
+    nodes.attach(graph.nodes, before.nodes);
+    edges.attach(graph.edges, before.edges);
+    descriptors.attach(graph.descriptors, before.descriptors);
+    inputs.attach(graph.inputs, before.inputs);
+    outputs.attach(graph.outputs, before.outputs);
+    order.attach(graph.order, before.order);
+    lookup.attach(graph.lookup, before.lookup);
+    unsupported.attach(graph.unsupported, before.unsupported);
+    if (status.ok()) status = read_graph(Input::source, Input::operators, graph, false, progress);
   }
 };
-
-template <typename Input>
-inline constexpr CompiledGraph<Input> compiled_graph{};
 
 /// A plan with room for `known_bytes` of folded constants, and for what the graph's size tells.
 template <typename Input, Index known_bytes>
 struct PlanBase {
-  static constexpr const Graph& graph = compiled_graph<Input>.graph;
+  static constexpr const Graph& graph = finished<CompiledGraph<Input>>.graph;
   static constexpr PlanRequest request{graph, Input::operators, Input::options};
 
-  Rows<Value, graph.tensors.size> values;
+  Rows<PlacedTensor, graph.tensors.size> tensors;
   Rows<Value, graph.inputs.size> inputs;
   Rows<Value, graph.outputs.size> outputs;
+  Rows<Value, graph.most_operands> at_hand;
+  Rows<TensorInfo, graph.most_outputs> declared;
   Rows<Byte, known_bytes> known;
   Plan plan;
-  Status status = compiled_graph<Input>.status;
+  PlanProgress progress;
+  Status status = finished<CompiledGraph<Input>>.status;
 
-  constexpr PlanBase() noexcept {
-    plan.values = values.table();
-    plan.inputs = inputs.table();
-    plan.outputs = outputs.table();
-    plan.known = known.table();
+  constexpr void run(const PlanBase& before, bool counting = true) noexcept {
+    tensors.attach(plan.tensors, before.tensors);
+    inputs.attach(plan.inputs, before.inputs);
+    outputs.attach(plan.outputs, before.outputs);
+    at_hand.attach(plan.at_hand, before.at_hand);
+    declared.attach(plan.declared, before.declared);
+    known.attach(plan.known, before.known);
+    if (status.ok()) lower(request, plan, counting, progress, status);
+    if (!status) plan = {};
   }
 };
 
-/// Every tensor may be folded, and a fold borrows room for its parameters.
+/// Every tensor may be folded and have a layout, and a fold borrows room for its parameters.
 template <typename Input>
-inline constexpr Index most_known_bytes = (graph_census<Input>.graph.tensors.size +
-                                           graph_census<Input>.graph.nodes.size) *
-                                              max_known_bytes
-                                          + 4096;
+inline constexpr Index most_known_bytes = [](const Graph& graph) {
+  return (graph.tensors.size + graph.nodes.size) * 2 * max_known_bytes + 4096;
+}(finished<GraphCensus<Input>>.graph);
 
 template <typename Input>
-struct PlanCensus : PlanBase<Input, most_known_bytes<Input>> {
-  constexpr PlanCensus() noexcept {
-    if (this->status.ok()) lower(this->request, this->plan, true, this->status);
-    if (!this->status) this->plan = {};
-  }
-};
+using PlanCensus = PlanBase<Input, most_known_bytes<Input>>;
 
 template <typename Input>
-inline constexpr PlanCensus<Input> plan_census{};
-
-template <typename Input>
-struct CompiledPlan : PlanBase<Input, plan_census<Input>.plan.known_peak> {
-  static constexpr const Plan& counted = plan_census<Input>.plan;
+struct CompiledPlan : PlanBase<Input, finished<PlanCensus<Input>>.plan.known_peak> {
+  static constexpr const Plan& counted = finished<PlanCensus<Input>>.plan;
 
   Rows<Buffer, counted.buffers.size> buffers;
+  Rows<Operand, counted.operands.size> operands;
   Rows<Step, counted.steps.size> steps;
   Rows<Step, counted.recipes.size> recipes;
   Rows<Byte, counted.parameters.size> parameters;
 
-  constexpr CompiledPlan() noexcept {
-    this->plan.buffers = buffers.table();
-    this->plan.steps = steps.table();
-    this->plan.recipes = recipes.table();
-    this->plan.parameters = parameters.table();
-    this->status = plan_census<Input>.status;
-    if (this->status.ok()) lower(this->request, this->plan, false, this->status);
-    if (!this->status) this->plan = {};
+  constexpr void run(const CompiledPlan& before) noexcept {
+    buffers.attach(this->plan.buffers, before.buffers);
+    operands.attach(this->plan.operands, before.operands);
+    steps.attach(this->plan.steps, before.steps);
+    recipes.attach(this->plan.recipes, before.recipes);
+    parameters.attach(this->plan.parameters, before.parameters);
+    this->status = finished<PlanCensus<Input>>.status;
+    CompiledPlan::PlanBase::run(before, false);
   }
 };
 
 template <typename Input>
-inline constexpr CompiledPlan<Input> compiled_plan{};
+inline constexpr const CompiledPlan<Input>& compiled_plan = finished<CompiledPlan<Input>>;
 
 }  // namespace windrow::detail

@@ -12,7 +12,7 @@ namespace windrow::detail {
 inline constexpr Index piece_bytes = 4096;
 
 template <Index size>
-using ByteArray = RawBytes<static_cast<std::size_t>(size)>;
+using ByteArray = RawBytes<static_cast<std::size_t>(size > 0 ? size : 1)>;
 
 template <Index size>
 constexpr ByteArray<size> copy_of(const Byte* bytes) noexcept {
@@ -34,7 +34,7 @@ struct ConstantMaker {
   static constexpr const Plan& plan = compiled_plan<Input>.plan;
   static constexpr const Buffer& buffer = plan.buffers[index];
   static constexpr bool is_derived = buffer.space == Space::Derived;
-  static constexpr Index units = is_derived ? plan.recipes[buffer.recipe].work.units : buffer.bytes;
+  static constexpr Index units = is_derived ? plan.recipes[buffer.first].units : buffer.bytes;
   static constexpr Index unit_bytes = buffer.bytes / units;
   static constexpr Index piece_units = max_of<Index>(piece_bytes / unit_bytes, 1);
   static constexpr Index whole_pieces = (units - 1) / piece_units;
@@ -43,11 +43,16 @@ struct ConstantMaker {
 template <typename Input, std::int32_t index>
 struct Contiguous;
 
-/// Where a recipe reads its input number `slot`.
-template <typename Input, std::int32_t recipe, Index slot>
+/// The buffer that holds the bytes of a constant or derived one: itself, or its earlier twin.
+constexpr std::int32_t holder_of(const Plan& plan, std::int32_t index) noexcept {
+  return plan.buffers[index].host == none ? index : plan.buffers[index].host;
+}
+
+/// Where a recipe reads operand number `index` of the plan.
+template <typename Input, Index index>
 consteval const Byte* recipe_input() noexcept {
   constexpr const Plan& plan = compiled_plan<Input>.plan;
-  constexpr Operand operand = plan.recipes[recipe].inputs[slot];
+  constexpr Operand operand = plan.operands[index];
   if constexpr (operand.buffer == none)
     return nullptr;
   else if constexpr (plan.buffers[operand.buffer].space != Space::Derived)
@@ -55,7 +60,38 @@ consteval const Byte* recipe_input() noexcept {
   else if constexpr (plan.buffers[operand.buffer].bytes == 0)
     return nullptr;
   else
-    return Contiguous<Input, operand.buffer>::array.bytes + operand.offset;
+    return Contiguous<Input, holder_of(plan, operand.buffer)>::array.bytes + operand.offset;
+}
+
+/// A step's operands, where their addresses are at hand: the inputs, and then the outputs.
+struct ListedOperands : Further {
+  Byte* const* addresses;
+  Index inputs;
+
+  constexpr ListedOperands(Byte* const* listed, Index input_count, Status* status) noexcept
+      : Further{find, status}, addresses{listed}, inputs{input_count} {}
+
+  static constexpr Byte* find(const Further& further, Subject side, Index slot) noexcept {
+    const auto& self = static_cast<const ListedOperands&>(further);
+    return self.addresses[side == Subject::Input ? slot : self.inputs + slot];
+  }
+};
+
+template <typename Input, std::int32_t recipe, Index... slot>
+constexpr void run_recipe(Byte* piece, Range units,
+                          std::integer_sequence<Index, slot...> /*inputs*/) noexcept {
+  constexpr const Plan& plan = compiled_plan<Input>.plan;
+  constexpr const Step& step = plan.recipes[recipe];
+  Byte* const inputs[sizeof...(slot) + Call::max_inputs]{
+      const_cast<Byte*>(recipe_input<Input, step.first_operand + slot>())...};
+  const ListedOperands further{inputs, step.inputs, nullptr};
+  step.run({plan.parameters.data + step.parameters,
+            {inputs[0], inputs[1], inputs[2], inputs[3]},
+            piece,
+            nullptr,
+            units.begin,
+            units.end,
+            &further});
 }
 
 template <typename Input, std::int32_t index, Index number>
@@ -64,17 +100,11 @@ constexpr auto make_piece() noexcept {
   constexpr Index first = number * Maker::piece_units;
   constexpr Index units = min_of(Maker::piece_units, Maker::units - first);
   if constexpr (Maker::is_derived) {
-    constexpr std::int32_t recipe = Maker::buffer.recipe;
-    constexpr const Step& step = Maker::plan.recipes[recipe];
-    static_assert(Call::max_inputs == 4);
+    constexpr std::int32_t recipe = Maker::buffer.first;
     ByteArray<units * Maker::unit_bytes> piece{};
-    step.run({Maker::plan.parameters.data + step.parameters,
-              {recipe_input<Input, recipe, 0>(), recipe_input<Input, recipe, 1>(),
-               recipe_input<Input, recipe, 2>(), recipe_input<Input, recipe, 3>()},
-              piece.bytes,
-              nullptr,
-              first,
-              first + units});
+    run_recipe<Input, recipe>(
+        piece.bytes, {first, first + units},
+        std::make_integer_sequence<Index, Maker::plan.recipes[recipe].inputs>{});
     return piece;
   } else {
     return copy_of<units>(Maker::buffer.data + first);
@@ -113,5 +143,13 @@ alignas(8) inline constexpr auto static_parameters =
     copy_of<compiled_plan<Input>.plan.steps[step].parameter_bytes>(
         compiled_plan<Input>.plan.parameters.data +
         compiled_plan<Input>.plan.steps[step].parameters);
+
+/// The name of a node that can fail, copied, since the model's own would link all of its file.
+template <typename Input, std::int32_t node>
+struct StaticNodeName {
+  static constexpr Name original = CompiledPlan<Input>::graph.nodes[node].name;
+  static constexpr std::size_t size = original.size;
+  static constexpr auto text = copy_of<static_cast<Index>(size)>(original.data);
+};
 
 }  // namespace windrow::detail

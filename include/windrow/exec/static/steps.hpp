@@ -8,74 +8,43 @@
 
 namespace windrow::detail {
 
-/// The plan may be named only in constant expressions, hence the `constexpr` copies throughout.
+/// Where an operand lies, with nothing that points into the plan or the file.
+struct StaticOperand {
+  Space space = Space::Arena;
+  std::int32_t buffer = none;  ///< `none` if it is absent or empty.
+  Index where = 0;
+  Index offset = 0;
+  Index element_bytes = 0;
+};
+
+constexpr StaticOperand static_operand(const Plan& plan, Operand operand) noexcept {
+  if (operand.buffer == none || plan.buffers[operand.buffer].bytes == 0) return {};
+  const Buffer& buffer = plan.buffers[operand.buffer];
+  const Space space = buffer.space;
+  if (space == Space::Constant || space == Space::Derived)
+    return {space, holder_of(plan, operand.buffer), 0, operand.offset};
+  const Index before = space == Space::Output  ? plan.inputs.size
+                       : space == Space::Arena ? plan.state_bytes
+                                               : 0;
+  return {space, operand.buffer, before + buffer.where, operand.offset, buffer.element_bytes};
+}
+
+/// Whether any step of a plan can fail.
+constexpr bool can_fail(const Plan& plan) noexcept {
+  for (const Step& step : plan.steps)
+    if (step.can_fail) return true;
+  return false;
+}
+
+/// The plan may be named only in constant expressions, and a local constant may hold no pointer
+/// into it: without optimisation, that would be linked.
 template <typename Input>
 struct StaticSteps {
   static constexpr const Plan& plan = compiled_plan<Input>.plan;
 
-  Byte* arena;
+  Byte* memory;              ///< The state, and then the arena.
   const void* const* ports;  ///< The inputs, and then the outputs.
-
-  template <std::int32_t index, Index offset>
-  [[nodiscard]] WINDROW_INLINE Byte* address(Byte* scratch, Index first) const noexcept {
-    constexpr Buffer buffer = index == none ? Buffer{} : plan.buffers[index];
-    constexpr Index where = buffer.where;
-    if constexpr (buffer.bytes == 0) {
-      return nullptr;
-    } else if constexpr (buffer.space == Space::Arena) {
-      return arena + where + offset;
-    } else if constexpr (buffer.space == Space::Tile) {
-      constexpr Index element_bytes = buffer.element_bytes;
-      return origin_of_tile(scratch + where, first, element_bytes);
-    } else if constexpr (buffer.space == Space::Input || buffer.space == Space::Output) {
-      constexpr Index port = where + (buffer.space == Space::Output ? plan.inputs.size : 0);
-      return writable(ports[port]) + offset;
-    } else {
-      return writable(&static_constant<Input, index>) + offset;
-    }
-  }
-
-  /// Not forced inline: GCC 12's `flatten` does not look through a function that is.
-  template <Index index>
-  void call(Byte* scratch, Index first, Index end) const noexcept {
-    constexpr const Step& step = plan.steps[index];
-    constexpr Routine routine = step.run;
-    static_assert(Call::max_inputs == 4);
-    routine({static_parameters<Input, index>.bytes,
-             {address<step.inputs[0].buffer, step.inputs[0].offset>(scratch, first),
-              address<step.inputs[1].buffer, step.inputs[1].offset>(scratch, first),
-              address<step.inputs[2].buffer, step.inputs[2].offset>(scratch, first),
-              address<step.inputs[3].buffer, step.inputs[3].offset>(scratch, first)},
-             address<step.output.buffer, step.output.offset>(scratch, first),
-             scratch,
-             first,
-             end});
-  }
-
-  /// Inlines everything, so that the constant loops and arithmetic of pointwise steps leave just
-  /// the one row loop that each of them takes.
-  template <Index leader, Index... member>
-  [[gnu::flatten]] void run_pointwise(
-      Byte* scratch, std::integer_sequence<Index, member...> /*members*/) const noexcept {
-    constexpr Index units = plan.steps[leader].work.units;
-    constexpr Index tile = sizeof...(member) == 1 ? units : plan.steps[leader].tile;
-    for (Index first = 0; first < units; first += tile)
-      (call<leader + member>(scratch, first, min_of(first + tile, units)), ...);
-  }
-
-  template <Index index>
-  WINDROW_INLINE void run_group() const noexcept {
-    constexpr const Step& step = plan.steps[index];
-    constexpr Index units = step.work.units;
-    if constexpr (leads_group(index)) {
-      Byte *const scratch = address < step.work.scratch_bytes == 0 ? none : step.scratch,
-                  0 > (nullptr, 0);
-      if constexpr (step.pointwise)
-        run_pointwise<index>(scratch, std::make_integer_sequence<Index, plan.steps[index].group>{});
-      else
-        call<index>(scratch, 0, units);
-    }
-  }
+  Status* refusal;           ///< Only if a step can fail.
 
   template <Index... index>
   WINDROW_INLINE void run(std::integer_sequence<Index, index...> /*steps*/) const noexcept {
@@ -83,15 +52,120 @@ struct StaticSteps {
     [[maybe_unused]] const bool in_order[]{true, (run_group<index>(), true)...};
   }
 
+  template <Index... index>
+  void start_states(std::integer_sequence<Index, index...> /*buffers*/) const noexcept {
+    [[maybe_unused]] const bool in_order[]{true, (start<index>(), true)...};
+  }
+
  private:
+  static constexpr bool may_fail = can_fail(plan);
+
+  /// Operand `slot` of a step, counting its inputs and then its outputs.
+  static consteval StaticOperand operand(Index step, Index slot) noexcept {
+    return static_operand(plan, plan.operands[plan.steps[step].first_operand + slot]);
+  }
+  static consteval StaticOperand input(Index step, Index slot) noexcept {
+    return slot < plan.steps[step].inputs ? operand(step, slot) : StaticOperand{};
+  }
+  static consteval StaticOperand output(Index step) noexcept {
+    return plan.steps[step].outputs > 0 ? operand(step, plan.steps[step].inputs) : StaticOperand{};
+  }
+
   static Byte* writable(const void* bytes) noexcept {
     return static_cast<Byte*>(const_cast<void*>(bytes));
   }
 
-  static constexpr bool leads_group(Index index) noexcept {
-    for (Index back = 1; back < max_group && back <= index; ++back)
-      if (plan.steps[index - back].group > back) return false;
-    return true;
+  template <StaticOperand at>
+  [[nodiscard]] WINDROW_INLINE Byte* address(Byte* scratch = nullptr,
+                                             Index first = 0) const noexcept {
+    if constexpr (at.buffer == none)
+      return nullptr;
+    else if constexpr (at.space == Space::Arena || at.space == Space::State)
+      return memory + at.where + at.offset;
+    else if constexpr (at.space == Space::Tile)
+      return origin_of_tile(scratch + at.where, first, at.element_bytes);
+    else if constexpr (at.space == Space::Input || at.space == Space::Output)
+      return writable(ports[at.where]) + at.offset;
+    else
+      return writable(&static_constant<Input, at.buffer>) + at.offset;
+  }
+
+  template <Index index>
+  WINDROW_INLINE void start() const noexcept {
+    if constexpr (plan.buffers[index].space == Space::State) {
+      constexpr std::int32_t initial = plan.buffers[index].host;
+      constexpr Index bytes = plan.buffers[index].bytes;
+      constexpr Index initial_bytes = plan.buffers[initial].bytes;
+      start_state(address<static_operand(plan, {index})>(), bytes,
+                  address<static_operand(plan, {initial})>(), initial_bytes);
+    }
+  }
+
+  /// Not forced inline: GCC 12's `flatten` does not look through a function that is.
+  template <Index index>
+  void call(Byte* scratch, Index first, Index end,
+            const Further* further = nullptr) const noexcept {
+    constexpr Routine routine = plan.steps[index].run;
+    static_assert(Call::max_inputs == 4);
+    routine({static_parameters<Input, index>.bytes,
+             {address<input(index, 0)>(scratch, first), address<input(index, 1)>(scratch, first),
+              address<input(index, 2)>(scratch, first), address<input(index, 3)>(scratch, first)},
+             address<output(index)>(scratch, first),
+             scratch,
+             first,
+             end,
+             further});
+  }
+
+  /// For a step that has more operands than a `Call` holds, or that can fail.
+  template <Index index, Index... slot>
+  void call_further(Byte* scratch, std::integer_sequence<Index, slot...> /*all*/) const noexcept {
+    constexpr Index inputs = plan.steps[index].inputs;
+    constexpr Index units = plan.steps[index].units;
+    Byte* const addresses[]{address<operand(index, slot)>()..., nullptr};
+    const ListedOperands further{addresses, inputs, refusal};
+    call<index>(scratch, 0, units, &further);
+    if constexpr (plan.steps[index].can_fail)
+      if (!refusal->ok()) blame<plan.steps[index].node>();
+  }
+
+  template <std::int32_t node>
+  void blame() const noexcept {
+    constexpr std::int32_t number = CompiledPlan<Input>::graph.nodes[node].number;
+    constexpr std::string_view name = CompiledPlan<Input>::graph.nodes[node].op->signature->name;
+    refusal->in_node(number).operator_name = name;
+    refusal->node_name = {StaticNodeName<Input, node>::text.bytes,
+                          StaticNodeName<Input, node>::size};
+  }
+
+  /// Inlines everything, so that the constant loops and arithmetic of pointwise steps leave just
+  /// the one row loop that each of them takes.
+  template <Index leader, Index... member>
+  [[gnu::flatten]] void run_pointwise(
+      Byte* scratch, std::integer_sequence<Index, member...> /*members*/) const noexcept {
+    constexpr Index units = plan.steps[leader].units;
+    constexpr Index tile = sizeof...(member) == 1 ? units : plan.steps[leader].tile;
+    for (Index first = 0; first < units; first += tile)
+      (call<leader + member>(scratch, first, min_of(first + tile, units)), ...);
+  }
+
+  template <Index index>
+  WINDROW_INLINE void run_group() const noexcept {
+    constexpr Index group = plan.steps[index].group;
+    if constexpr (group > 0) {
+      if constexpr (may_fail)
+        if (!refusal->ok()) return;
+      constexpr Index inputs = plan.steps[index].inputs;
+      constexpr Index outputs = plan.steps[index].outputs;
+      constexpr Index units = plan.steps[index].units;
+      Byte* const scratch = address<static_operand(plan, {plan.steps[index].scratch})>();
+      if constexpr (plan.steps[index].pointwise)
+        run_pointwise<index>(scratch, std::make_integer_sequence<Index, group>{});
+      else if constexpr (inputs > Call::max_inputs || outputs > 1 || plan.steps[index].can_fail)
+        call_further<index>(scratch, std::make_integer_sequence<Index, inputs + outputs>{});
+      else
+        call<index>(scratch, 0, units);
+    }
   }
 };
 

@@ -66,17 +66,16 @@ class Reader {
         root_{root},
         versions_{root.table(graph::feature_versions)},
         layers_{root.vector<fb::Table>(graph::layers)},
-        lookup_{writer.graph().lookup} {}
+        lookup_{writer.graph().lookup, writer.progress().first_key} {}
 
   constexpr void read() noexcept {
     if (layers_.empty()) writer_.fail(Error::Missing, Subject::Node);
     for_each_layer(&Reader::declare);
-    lookup_.sort();
+    if (writer_.once(3 * layers_.size())) lookup_.sort();
     for_each_layer(&Reader::connect);
-    if (writer_.has_unsupported()) return;
     if (writer_.counting())
       for_each_layer(&Reader::add_port);
-    else
+    else if (writer_.once(layers_.size()) && !writer_.has_unsupported())
       add_ports_by_binding_id();
   }
 
@@ -95,11 +94,11 @@ class Reader {
   }
 
   constexpr void for_each_layer(void (Reader::*visit)(const Layer&, Index)) noexcept {
-    for (Index position = 0; position < layers_.size() && writer_.ok(); ++position) {
+    writer_.for_each(layers_.size(), writer_.node_cost + writer_.tensor_cost, [&](Index position) {
       const Layer layer{layers_[position]};
       (this->*visit)(layer, position);
       if (!writer_.ok()) writer_.refusal().in_node(position).node_name = layer.name();
-    }
+    });
   }
 
   /// Makes tensors of the layer's output slots, and notes it if it is an input or an output.
@@ -179,6 +178,7 @@ class Reader {
   }
 
   constexpr void add_port(const Layer& layer, Index position) noexcept {
+    if (writer_.has_unsupported()) return;
     if (layer.kind == ArmnnLayer::Input)
       writer_.add_port(writer_.graph().inputs, {tensor_of({layer.index(), 0}), layer.name()});
     if (layer.kind != ArmnnLayer::Output) return;

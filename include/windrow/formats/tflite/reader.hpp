@@ -29,9 +29,11 @@ class Reader {
     const auto tensors = graph_.vector<fb::Table>(subgraph::tensors);
     tensor_count_ = tensors.size();
     const auto nodes = graph_.vector<fb::Table>(subgraph::operators);
-    for (Index i = 0; i < nodes.size() && writer_.ok(); ++i) read_node(nodes[i], i);
-    if (writer_.has_unsupported()) return;
-    for (Index i = 0; i < tensors.size() && writer_.ok(); ++i) read_tensor(tensors[i]);
+    writer_.for_each(nodes.size(), writer_.node_cost, [&](Index i) { read_node(nodes[i], i); });
+    writer_.for_each(tensors.size(), writer_.tensor_cost, [&](Index i) {
+      if (!writer_.has_unsupported()) read_tensor(tensors[i]);
+    });
+    if (!writer_.once(writer_.node_cost) || writer_.has_unsupported()) return;
     read_ports(writer_.graph().inputs, subgraph::inputs, signature::inputs);
     read_ports(writer_.graph().outputs, subgraph::outputs, signature::outputs);
   }
@@ -162,7 +164,7 @@ class Reader {
 
     // Several ports may hold one tensor, and they take its names in turn. So that this takes linear
     // time, a port's `tensor` links to the next such port until all are named.
-    const Table<GraphTensor>& tensors = writer_.graph().tensors;
+    const Table<StoredTensor>& tensors = writer_.graph().tensors;
     for (auto port = static_cast<std::int32_t>(ports.size); port-- > first;)
       if (std::int32_t& link = ports[port].tensor; link != none)
         link = std::exchange(tensors[link].unnamed_port, port);
@@ -188,7 +190,7 @@ class Reader {
   fb::Table model_;
   Format format_;
   fb::Table graph_;
-  std::int32_t first_tensor_ = static_cast<std::int32_t>(writer_.graph().tensors.size);
+  std::int32_t first_tensor_ = static_cast<std::int32_t>(writer_.progress().first_tensor);
   Index tensor_count_ = 0;
 };
 

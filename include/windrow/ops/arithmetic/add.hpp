@@ -27,6 +27,10 @@ constexpr Status parse_sum(NodeReader& node, std::uint8_t tag) noexcept {
   return node.store(AddDescriptor{*activation, shifts});
 }
 
+/// Sums of slices are common in these two types, and gain from an engine of their own.
+template <typename T>
+inline constexpr Engine sum_engine = OneOf<T, float, std::int8_t> ? Engine::Own : Engine::Shared;
+
 }  // namespace detail
 
 namespace ops {
@@ -46,9 +50,9 @@ struct Add {
     const auto options = planner.descriptor<Descriptor>();
     const auto plan = [&]<typename T>(T) {
       if constexpr (sizeof(T) > 2)
-        return plan_elementwise(planner, Sum<T>::make(options.activation));
+        return plan_elementwise<sum_engine<T>>(planner, Sum<T>::make(options.activation));
       else
-        return plan_elementwise(
+        return plan_elementwise<sum_engine<T>>(
             planner, QuantizedSum<T>::make(
                          planner.input(0).quantization, planner.input(1).quantization,
                          planner.declared_output().quantization, options.activation,

@@ -76,8 +76,8 @@ struct PoolOperator {
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
-    if (rescales(planner)) return plan_in_floats(planner, prepare<set>);
     const auto options = planner.descriptor<PoolOptions>();
+    if (rescales(planner)) return plan_in_floats(planner, prepare<set>, options);
     const Value& given = planner.input(0);
     const bool transposes = options.channels_first != 0 && given.rank() == 4;
     return with_type<set, float, std::int8_t>(given.type, [&]<typename T>(T) {

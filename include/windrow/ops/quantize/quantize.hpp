@@ -3,7 +3,27 @@
 #pragma once
 
 #include <windrow/kernels/quantize.hpp>
-#include <windrow/ops/support/elementwise.hpp>
+#include <windrow/ops/support/lookup.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+/// A change of quantisation, for `plan_lookup` or the engine.
+template <typename From, typename To>
+struct Requantization {
+  Quantization input;
+  Quantization output;
+
+  [[nodiscard]] constexpr Status check() const noexcept {
+    return check_quantizations<From, To>(input, output);
+  }
+  [[nodiscard]] constexpr auto make() const noexcept {
+    return make_requantizer<From, To>(input, output);
+  }
+};
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
 
 namespace windrow::ops {
 inline namespace WINDROW_ISA {
@@ -24,8 +44,11 @@ struct Quantize {
             return plan_elementwise(planner, Quantizer<To>::make(output.quantization));
           return with_type<set, std::int8_t, std::uint8_t, std::int16_t>(
               input.type, [&]<typename From>(From) {
-                return plan_elementwise(
-                    planner, make_requantizer<From, To>(input.quantization, output.quantization));
+                const Requantization<From, To> change{input.quantization, output.quantization};
+                if constexpr (sizeof(From) == 1 && sizeof(To) == 1)
+                  return plan_lookup<From, To>(planner, change);
+                else
+                  return plan_elementwise(planner, change.make());
               });
         });
   }

@@ -20,7 +20,6 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
   TensorInfo info = planner.declared_output();
   Index axis = 0;
   const bool converts = rescales(planner);
-  bool known = !converts;
   for (Index slot = 0; slot < planner.input_count(); ++slot) {
     if (!planner.input(slot).present()) return Status{Error::Missing, Subject::Input}.in_slot(slot);
     const Result<Value> input = part(slot);
@@ -38,16 +37,12 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
     if (!converts)
       WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
     info.shape[axis] = min_of(info.shape[axis] + wanted[axis], max_bytes + 1);
-    known = known && input->place.known;
   }
 
-  PlanWriter& writer = PlannerAccess::writer(planner);
-  const Value result =
-      known && PlanWriter::is_small(info) ? writer.add_known(info) : planner.allocate(info);
-  WINDROW_TRY(writer.status());
+  const Value result = converts ? planner.allocate(info) : planner.allocate_for_inputs(info);
   for (Index slot = 0, start = 0; slot < planner.input_count() && result.size() > 0; ++slot) {
-    Value input = *part(slot);
-    WINDROW_TRY(convert(writer, input, info));
+    const Value input = planner.convert(*part(slot), info);
+    WINDROW_TRY(planner.status());
     BoundedLayout block = result.layout;
     block.set_extent(axis, input.extent(axis));
     if (input.size() > 0) planner.copy(input, result.viewed(block, start * block.stride(axis)));

@@ -78,23 +78,16 @@ struct Pad {
   static constexpr Result<Value> border_value(Planner& planner, const Descriptor& pad) noexcept {
     using namespace detail;
     const Value& input = planner.input(0);
-    PlanWriter& writer = PlannerAccess::writer(planner);
-    const Value border = writer.add_known({input.type});
-    WINDROW_TRY(writer.status());
+    if (input.type == DataType::Float32)
+      return planner.constant({}, [&](Index) { return pad.has_value != 0 ? pad.value : 0.0F; });
     const std::int32_t whole =
         pad.has_value != 0 ? nearest(pad.value) : input.quantization.zero_point;
     const bool fits = visit_type(input.type, [&]<typename T>(T) {
-      if constexpr (std::is_same_v<T, float>) {
-        store(writer.writable(border), pad.has_value != 0 ? pad.value : 0.0F);
-        return true;
-      } else {
-        store(writer.writable(border), static_cast<T>(whole));
-        return std::is_integral_v<T> ? static_cast<std::int64_t>(static_cast<T>(whole)) == whole
-                                     : whole == 0;
-      }
+      return std::is_integral_v<T> ? static_cast<std::int64_t>(static_cast<T>(whole)) == whole
+                                   : whole == 0;
     });
     if (!fits) return Status{Error::OutOfRange, Subject::Padding}.given(whole);
-    return border;
+    return planner.constant({input.type}, [&](Index) { return whole; });
   }
 };
 

@@ -16,20 +16,11 @@ struct ShapeOf {
     const Value& input = planner.input(0);
     const DataType type = planner.declared_output().type;
     if (type != DataType::Int64) WINDROW_TRY(expect_type(Subject::Output, type, DataType::Int32));
-    PlanWriter& writer = PlannerAccess::writer(planner);
-    const Value result = writer.add_known({type, {input.rank()}});
-    WINDROW_TRY(writer.status());
-    for (Index axis = 0; axis < input.rank(); ++axis) {
-      Byte* const to = writer.writable(result) + axis * size_of(type);
-      const std::int64_t extent = input.extent(axis);
-      if (type == DataType::Int64)
-        store(to, extent);
-      else if (extent <= highest<std::int32_t>)
-        store(to, static_cast<std::int32_t>(extent));
-      else
+    for (Index axis = 0; axis < input.rank() && type == DataType::Int32; ++axis)
+      if (const std::int64_t extent = input.extent(axis); extent > highest<std::int32_t>)
         return Status{Error::TooLarge, Subject::Shape}.on_axis(axis).given(extent);
-    }
-    return planner.set_output(result);
+    return planner.set_output(
+        planner.constant({type, {input.rank()}}, [&](Index axis) { return input.extent(axis); }));
   }
 };
 

@@ -3,39 +3,31 @@
 /// inputs'. The kernels keep stored values, so such a layer converts around them.
 #pragma once
 
-#include <windrow/graph/convert.hpp>
+#include <windrow/graph/planner.hpp>
 
 namespace windrow::detail {
 
 /// Whether the node is an Arm NN layer that has an input on another scale than its result.
-constexpr bool rescales(Planner& planner) noexcept {
-  const NodeContext& node = PlannerAccess::node(planner);
-  const GraphTensor& output = node.tensors[node.outputs[0]];
+constexpr bool rescales(const Planner& planner) noexcept {
+  if (!planner.is_armnn()) return false;
+  const TensorInfo& output = planner.declared_output();
   bool differs = false;
   for (Index slot = 0; slot < planner.input_count(); ++slot) {
-    if (!output.is_armnn || planner.input(slot).type != output.info.type) return false;
-    differs = differs || planner.input(slot).quantization != output.info.quantization;
+    if (planner.input(slot).type != output.type) return false;
+    differs = differs || planner.input(slot).quantization != output.quantization;
   }
   return differs;
 }
 
 /// Plans a node of one input or two as Arm NN's reference back end computes it: on real values.
-constexpr Status plan_in_floats(Planner& planner, Status (*prepare)(Planner&)) noexcept {
-  PlanWriter& writer = PlannerAccess::writer(planner);
+template <typename Descriptor = NoDescriptor>
+WINDROW_COLD constexpr Status plan_in_floats(Planner& planner, Status (*prepare)(Planner&),
+                                             const Descriptor& descriptor = {}) noexcept {
   constexpr TensorInfo real{DataType::Float32};
-  const GraphTensor tensors[]{{.info = real}, {.info = real}};
-  constexpr std::int32_t operands[]{0, 1};
-  Value values[]{planner.input(0), planner.input(1)};
-  const auto inputs = std::span{operands}.first(values[1].present() ? 2 : 1);
-  for (const std::int32_t slot : inputs) WINDROW_TRY(convert(writer, values[slot], real));
-
-  // The result replaces the first input.
-  const NodeContext node{
-      tensors, values, inputs, inputs.first(1), PlannerAccess::node(planner).descriptor, nullptr};
-  Planner on_floats{writer, node};
-  WINDROW_TRY(prepare(on_floats));
-  WINDROW_TRY(convert(writer, values[0], planner.declared_output()));
-  return planner.set_output(values[0]);
+  const Value a = planner.convert(planner.input(0), real);
+  const Value b = planner.convert(planner.input(1), real);  // An absent value counts as float.
+  const Value result = planner.apply(prepare, {&a, &b}, real, descriptor);
+  return planner.set_output(planner.convert(result, planner.declared_output()));
 }
 
 }  // namespace windrow::detail

@@ -1,0 +1,136 @@
+/// \file
+/// Turns an arithmetic into the routines that `Planner::map` needs.
+#pragma once
+
+#include <windrow/graph/pointwise.hpp>
+#include <windrow/kernels/elementwise/engine.hpp>
+#include <windrow/ops/support/strided_rows.hpp>
+
+namespace windrow {
+
+namespace detail {
+
+/// Whether a loader's routine has the whole element-wise engine for itself, which is a little
+/// faster on odd strides and several times larger. A `StaticModel`'s always has.
+enum class Engine : std::uint8_t { Shared, Own };
+
+template <typename Out, typename... In>
+struct Operands {};
+
+/// The element types of an operator of the engine, or of any other by its `operator()`.
+template <typename Op>
+consteval auto operands_of() noexcept {
+  if constexpr (requires { typename Op::Rhs; })
+    return Operands<typename Op::Out, typename Op::Lhs, typename Op::Rhs>{};
+  else if constexpr (requires { typename Op::In; })
+    return Operands<typename Op::Out, typename Op::In>{};
+  else
+    return []<typename Out, typename... In>(Out (Op::*)(In...) const) {
+      return Operands<Out, In...>{};
+    }(&Op::operator());
+}
+
+inline namespace WINDROW_ISA {
+
+/// The arithmetic of a step. One that needs more than its parameters has `from(call)`.
+template <typename Op>
+WINDROW_INLINE constexpr Op arithmetic_of(const Call& call) noexcept {
+  if constexpr (requires { Op::from(call); })
+    return Op::from(call);
+  else if (std::is_constant_evaluated() || std::is_empty_v<Op>)
+    return call.copy_of_parameters<Op>();
+  else
+    return call.parameters<Op>();
+}
+
+template <typename Op, typename Stored, typename Types, typename Slots>
+struct PointwiseRoutines;
+
+/// `Stored` is what the step's parameters start with.
+template <typename Op, typename Stored, typename Out, typename... In, std::size_t... slot>
+struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<slot...>> {
+  static constexpr std::size_t arity = sizeof...(In);
+  static constexpr Index stored_bytes = stored_size<Stored>;
+  static_assert(arity <= max_arity, "a mapped arithmetic takes one to three operands");
+  static_assert(std::is_trivially_copyable_v<Stored> && alignof(Stored) <= 8);
+
+  template <Engine engine>
+  static constexpr PointwiseKernel kernel() noexcept {
+    PointwiseKernel kernel{run, fold, arity, {data_type_of<In>...}, data_type_of<Out>};
+    if (std::is_constant_evaluated()) return kernel;
+    if constexpr (is_application_core && engine == Engine::Shared) kernel.run = run_shared;
+    // A fold must work at any alignment, and with bytes a run does.
+    if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1) kernel.fold = kernel.run;
+    return kernel;
+  }
+
+ private:
+  static void run(const Call& call) noexcept {
+    const StepLoops<arity + 1> loops{call, stored_bytes};
+    elementwise(*loops, arithmetic_of<Op>(call), call.in<In>(slot)..., call.out<Out>(),
+                call.range());
+  }
+
+  static void run_shared(const Call& call) noexcept {
+    static constexpr DenseRows<arity + 1> rows{run_rows, block(), {sizeof(In)..., sizeof(Out)}};
+    StridedRows<arity + 1>::run(rows, *StepLoops<arity + 1>{call, stored_bytes}, call);
+  }
+
+  static constexpr Index block() noexcept {
+    if constexpr (HasVectorForm<Op>) return Op::block;
+    return 4;
+  }
+
+  template <typename T>
+  WINDROW_INLINE static Grid<T> typed(const Grid<Byte>& grid) noexcept {
+    return {reinterpret_cast<T*>(grid.at), 1, grid.pitch / Index{sizeof(T)}};
+  }
+
+  static void run_rows(const Call& call, Plane plane, const Grid<Byte>* grids,
+                       [[maybe_unused]] bool streams) noexcept {
+    const Op op = arithmetic_of<Op>(call);
+    if constexpr (HasVectorForm<Op>) {
+      if (plane.length >= Op::block)
+        return run_dense_rows(op, plane, streams, typed<Out>(grids[arity]),
+                              typed<const In>(grids[slot])...);
+      plane.length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
+    }
+    run_any_rows(op, plane, typed<Out>(grids[arity]), typed<const In>(grids[slot])...);
+  }
+
+  static constexpr void fold(const Call& call) noexcept {
+    for_each_folded(call, stored_bytes, arity, fold_row);
+  }
+
+  static constexpr void fold_row(const Call& call, const FoldedRow& row) noexcept {
+    const Op op = arithmetic_of<Op>(call);
+    for (Index i = 0; i < row.length; ++i)
+      store<Out>(call.output + (row.offset[arity] + i * row.step[arity]) * Index{sizeof(Out)},
+                 op(load<In>(call.inputs[slot] +
+                             (row.offset[slot] + i * row.step[slot]) * Index{sizeof(In)})...));
+  }
+};
+
+template <typename Op, Engine engine = Engine::Shared, typename Stored = Op>
+constexpr PointwiseKernel kernel_of() noexcept {
+  return []<typename Out, typename... In>(Operands<Out, In...>) {
+    using Routines =
+        PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence_for<In...>>;
+    return Routines::template kernel<engine>();
+  }(operands_of<Op>());
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace detail
+
+inline namespace WINDROW_ISA {
+
+/// For `Planner::map`. `arithmetic` is a struct with no padding and no pointers, whose one
+/// `constexpr operator()` takes one to three elements and gives one.
+template <typename Arithmetic>
+constexpr Mapping<Arithmetic> pointwise(const Arithmetic& arithmetic) noexcept {
+  return {detail::kernel_of<Arithmetic>(), arithmetic};
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow
