@@ -7,8 +7,9 @@
 #include <span>
 #include <string_view>
 
-/// The program. Start-up calls it, and its result becomes the emulator's exit status.
-int firmware_main();
+/// The program. Start-up calls it, and its result becomes the emulator's exit status. Inlined
+/// there, it could use the floating-point unit before that is switched on.
+[[gnu::noinline]] int firmware_main();
 
 namespace board {
 

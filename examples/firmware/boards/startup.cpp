@@ -14,10 +14,27 @@ std::span<std::byte> board::spare_memory() { return {spare_begin, spare_end}; }
 
 constexpr int fault_status = 70;
 
+#if __ARM_ARCH >= 7 && !defined(__ARM_FEATURE_UNALIGNED)
+#define TRAP_UNALIGNED
+
+/// newlib's makes unaligned accesses on these cores, whatever the program's flags.
+extern "C" [[gnu::used]] void* memcpy(void* to, const void* from, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes; ++i)
+    static_cast<volatile char*>(to)[i] = static_cast<const char*>(from)[i];
+  return to;
+}
+#endif
+
 extern "C" [[noreturn]] void on_reset() {
 #ifdef __ARM_FP
   // Floating-point and Helium instructions fault until CPACR opens coprocessors 10 and 11.
   *reinterpret_cast<volatile std::uint32_t*>(0xE000ED88) = 0xFU << 20;
+  asm volatile("dsb\n isb" ::: "memory");
+#endif
+#ifdef TRAP_UNALIGNED
+  // CCR.UNALIGN_TRP holds a build with -mno-unaligned-access to its word.
+  auto* const control = reinterpret_cast<volatile std::uint32_t*>(0xE000ED14);
+  *control = *control | 1U << 3;
   asm volatile("dsb\n isb" ::: "memory");
 #endif
   // Volatile, or the compiler links memcpy and memset for these two loops.
@@ -42,7 +59,7 @@ extern "C" [[noreturn, gnu::used]] void report_fault(const std::uint32_t* frame)
 }
 
 /// In assembly, because a fault may leave no stack to run C++ on.
-extern "C" [[gnu::naked]] void on_fault() {
+extern "C" [[gnu::naked, gnu::no_instrument_function]] void on_fault() {
   asm("mov r0, sp\n"
       "ldr r1, =stack_bottom + 64\n"
       "cmp r0, r1\n"

@@ -120,11 +120,11 @@ struct HalfwordDot : Products {
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
 
-// `Dot<std::int8_t>`. On Cortex-M, `dot_rows` does without it.
+// `Dot<std::int8_t>`. With Helium, `dot_rows` does without it.
 #if defined(WINDROW_SIMD_X86)
 #include <windrow/simd/x86/dot.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/dot.hpp>
-#elif !defined(WINDROW_SIMD_DSP) && !defined(WINDROW_SIMD_HELIUM)
+#elif !defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/scalar/dot.hpp>
 #endif

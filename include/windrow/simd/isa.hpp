@@ -66,8 +66,12 @@
 #define WINDROW_XSIMD_ARCHITECTURE sse2
 #endif
 
+// The back end's name already tells these two.
 #if defined(WINDROW_SIMD_X86) && defined(__SSE4_1__)
-#define WINDROW_SIMD_SSE4  // The back end's name already tells.
+#define WINDROW_SIMD_SSE4
+#endif
+#if defined(WINDROW_SIMD_X86) && defined(__AVX__)
+#define WINDROW_SIMD_AVX
 #endif
 
 // The features that a back end may have or lack.
@@ -106,12 +110,20 @@
 #define WINDROW_TAG_DOT
 #endif
 
-#define WINDROW_JOIN_TOKENS(base, a, b, c, d) isa_##base##a##b##c##d
+#if defined(WINDROW_SIMD_DSP) && !defined(__ARM_FEATURE_UNALIGNED)
+#define WINDROW_SIMD_ALIGNED_WORDS
+#define WINDROW_TAG_ALIGNED _aligned
+#else
+#define WINDROW_TAG_ALIGNED
+#endif
+
+#define WINDROW_JOIN_TOKENS(base, a, b, c, d, e) isa_##base##a##b##c##d##e
 #define WINDROW_JOIN(...) WINDROW_JOIN_TOKENS(__VA_ARGS__)
 
 /// Such as `isa_sse2`, `isa_avx2_fma` or `isa_avx512_fma_vl_vbmi_vnni`.
-#define WINDROW_ISA \
-  WINDROW_JOIN(WINDROW_BACK_END, WINDROW_TAG_FMA, WINDROW_TAG_VL, WINDROW_TAG_VBMI, WINDROW_TAG_DOT)
+#define WINDROW_ISA                                                                 \
+  WINDROW_JOIN(WINDROW_BACK_END, WINDROW_TAG_FMA, WINDROW_TAG_VL, WINDROW_TAG_VBMI, \
+               WINDROW_TAG_DOT, WINDROW_TAG_ALIGNED)
 
 #define WINDROW_QUOTE_TOKEN(token) #token
 #define WINDROW_QUOTE(macro) WINDROW_QUOTE_TOKEN(macro)

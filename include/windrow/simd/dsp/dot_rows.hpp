@@ -1,6 +1,7 @@
 /// \file
 /// Dot products of bytes, in assembly: they need every register, which the compilers do not manage
-/// without spills.
+/// without spills. The assembly saves r4 to r11 itself, since a compiler may have reserved any of
+/// them.
 #pragma once
 
 #include <windrow/simd/dot_rows.hpp>
@@ -9,8 +10,9 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 /// Each word of bytes becomes two pairs of halfwords, and each pair takes one instruction.
-[[gnu::naked]] inline void dot_rows(const DotRows<std::int8_t>& /*job*/) noexcept {
-  asm(R"(
+WINDROW_NOINLINE inline void dot_words(const DotRows<std::int8_t>& job) noexcept {
+  register const void* r0 asm("r0") = &job;
+  asm volatile(R"(
       push    {r4-r11, lr}
       ldm     r0, {r1-r4, r12}          @ rows, depth, sums, count, zero point
       add     r4, r3, r4, lsl #4
@@ -64,8 +66,20 @@ inline namespace WINDROW_ISA {
       cmp     r0, r2
       bne     1b
       add     sp, #20
-      pop     {r4-r11, pc}
-  )");
+      pop     {r4-r11, lr}
+  )"
+               : "+r"(r0)
+               :
+               : "r1", "r2", "r3", "r12", "cc", "memory");
+}
+
+WINDROW_INLINE void dot_rows(const DotRows<std::int8_t>& job) noexcept {
+#ifdef WINDROW_SIMD_ALIGNED_WORDS
+  auto bits = static_cast<std::uintptr_t>(job.depth) | reinterpret_cast<std::uintptr_t>(job.rows);
+  for (const std::int8_t* column : job.columns) bits |= reinterpret_cast<std::uintptr_t>(column);
+  if (bits % 4 != 0) return dot_rows<std::int8_t>(job);
+#endif
+  dot_words(job);
 }
 
 }  // namespace WINDROW_ISA

@@ -11,7 +11,7 @@
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-/// For `int8_t`, `uint8_t` and `int16_t`. Cortex-M loads and stores words at any alignment.
+/// For `int8_t`, `uint8_t` and `int16_t`.
 template <typename T>
 struct Packed {
   std::int32_t bits;

@@ -1,6 +1,7 @@
 /// \file
 /// Dot products of bytes, in assembly: they need every register, which the compilers do not manage
-/// without spills.
+/// without spills. The assembly saves r4 to r11 itself, since a compiler may have reserved any of
+/// them.
 #pragma once
 
 #include <windrow/simd/dot_rows.hpp>
@@ -10,8 +11,9 @@ inline namespace WINDROW_ISA {
 
 /// Sixteen products an instruction, in loops that mask their own tails. A row less its zero point
 /// would not fit in bytes, so each sum starts from minus the zero point times its column's total.
-[[gnu::naked]] inline void dot_rows(const DotRows<std::int8_t>& /*job*/) noexcept {
-  asm(R"(
+WINDROW_NOINLINE inline void dot_rows(const DotRows<std::int8_t>& job) noexcept {
+  register const void* r0 asm("r0") = &job;
+  asm volatile(R"(
       push    {r4-r11, lr}
       add     r12, r0, #20
       ldm     r12, {r5, r7, r9, r11}    @ columns
@@ -48,8 +50,11 @@ inline namespace WINDROW_ISA {
       subs    r3, #1
       bne     3b
       add     sp, #48
-      pop     {r4-r11, pc}
-  )");
+      pop     {r4-r11, lr}
+  )"
+               : "+r"(r0)
+               :
+               : "r1", "r2", "r3", "r12", "d0", "d1", "d2", "d3", "d4", "d5", "cc", "memory");
 }
 
 }  // namespace WINDROW_ISA
