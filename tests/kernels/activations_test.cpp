@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <fstream>
 #include <limits>
 #include <numeric>
+#include <string>
 #include <vector>
 #include <windrow/kernels/hard_swish.hpp>
 #include <windrow/kernels/leaky_relu.hpp>
@@ -132,6 +134,38 @@ TEST_CASE("tanh keeps its relative accuracy near zero") {
   const auto kernel = [](auto... arguments) { return windrow::tanh(arguments...); };
   check_floats(kernel, real_tanh, 6e-7);
   check_int8(kernel, rounded(real_tanh), 6);
+}
+
+TEST_CASE("int8 logistic and tanh step at the very floats at which TensorFlow Lite's do") {
+  std::ifstream file{WINDROW_FIXTURES "/curve_steps.txt"};
+  std::string name;
+  int checked = 0;
+  for (std::uint32_t bits = 0; file >> name >> std::hex >> bits >> std::dec;) {
+    // The input 1 or -1 stands for the scale itself.
+    const auto x = std::bit_cast<float>(bits);
+    for (int wanted = 0, ulps = -1; ulps <= 0 && file >> wanted; ++ulps, ++checked) {
+      int8_t value = x < 0 ? -1 : 1;
+      const Int8s tensor{&value, Shape{}};
+      const Quantization from{std::abs(std::bit_cast<float>(bits - (ulps < 0 ? 1 : 0))), 0};
+      REQUIRE((name == "TANH" ? windrow::tanh(tensor, tensor, from, {0x1p-7F, 0})
+                              : logistic(tensor, tensor, from, {0x1p-8F, -128}))
+                  .ok());
+      INFO(name, " at ", x);
+      CHECK(int{value} == wanted);
+    }
+  }
+  CHECK(checked == 2 * 2 * 255);
+}
+
+TEST_CASE_TEMPLATE("the compiler fills the same table as the run time", Curve,
+                   detail::LogisticCurve, detail::TanhCurve) {
+  static constexpr float scales[][2] = {
+      {0x1.308f5ep-4F, 0x1p-7F}, {0x1p-80F, 0x1p-80F}, {0x1p40F, 0x1p-80F}, {0x1p40F, 0x1p40F}};
+  constexpr auto table = [](int i) {
+    return *detail::make_curve<int8_t>(Curve{}, {scales[i][0], 3}, {scales[i][1], -2});
+  };
+  constexpr detail::Lookup<int8_t> compiled[] = {table(0), table(1), table(2), table(3)};
+  for (int i = 0; i < 4; ++i) CHECK(std::ranges::equal(compiled[i].table, table(i).table));
 }
 
 TEST_CASE("hard_swish follows the 16-bit arithmetic of TensorFlow Lite") {

@@ -3,21 +3,28 @@
 /// compiler and the run time compute the same bits.
 #pragma once
 
-#include <windrow/core/arithmetic.hpp>
+#include <windrow/core/strict_float.hpp>
 
 namespace windrow::detail {
+
+inline constexpr double ln2 = 0.6931471805599453;
+
+/// `e^x - 1 - x` for a size below 0.35, without cancelling.
+constexpr double exponential_less_linear(double x) noexcept {
+  double sum = 0;
+  double term = x;
+  for (int n = 2; n <= 11; ++n) sum += term = term * x / n;
+  return sum;
+}
 
 /// Relative error below 2^-42. `x` may not be NaN, and is held to [-700, 700] so that the result
 /// is always a normal number.
 constexpr double exponential(double x) noexcept {
-  constexpr double ln2 = 0.6931471805599453;
   const double octaves = clamp(x, -700.0, 700.0) / ln2;
   const auto whole = static_cast<std::int32_t>(octaves + (octaves < 0 ? -0.5 : 0.5));
-  const double rest = (octaves - whole) * ln2;
-  double sum = 1;
-  double term = 1;
-  for (int n = 1; n <= 11; ++n) sum += term = term * rest / n;
-  return sum * __builtin_bit_cast(double, static_cast<std::uint64_t>(whole + 1023) << 52);
+  const double rest = as_rounded((octaves - whole) * ln2);
+  return (1 + rest + exponential_less_linear(rest)) *
+         __builtin_bit_cast(double, static_cast<std::uint64_t>(whole + 1023) << 52);
 }
 
 }  // namespace windrow::detail

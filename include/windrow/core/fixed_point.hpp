@@ -7,6 +7,7 @@
 #include <windrow/core/arithmetic.hpp>
 #include <windrow/core/quantization.hpp>
 #include <windrow/core/status.hpp>
+#include <windrow/core/strict_float.hpp>
 
 namespace windrow::detail {
 
@@ -49,13 +50,13 @@ constexpr std::int32_t rescale(std::int32_t value, Multiplier multiplier) noexce
 constexpr std::int32_t nearest(float value) noexcept {
   if (!(magnitude(value) < 0x1p30F)) return value > 0 ? 1 << 30 : value < 0 ? -(1 << 30) : 0;
   const auto whole = static_cast<std::int32_t>(value);
-  const float fraction = value - static_cast<float>(whole);
+  const float fraction = as_written(value - static_cast<float>(whole));
   return whole + (fraction >= 0.5F ? 1 : 0) - (fraction <= -0.5F ? 1 : 0);
 }
 
 /// Scales outside this range are refused, so that no ratio of two overflows a float.
 constexpr bool is_usable_scale(float scale) noexcept {
-  return scale >= 0x1p-80F && scale <= 0x1p40F;
+  return is_between(scale, 0x1p-80F, 0x1p40F);
 }
 
 /// Checks the scale, and that `T` can hold the zero point.
@@ -75,11 +76,11 @@ struct Bounds {
   T high;
 };
 
-/// For plain numbers. A float's open ends are infinite, so that infinities survive.
+/// For plain numbers.
 template <typename T>
 constexpr Bounds<T> bounds_of(Activation activation) noexcept {
   constexpr bool is_float = std::is_floating_point_v<T>;
-  constexpr T top = is_float ? std::numeric_limits<T>::infinity() : highest<T>;
+  constexpr T top = unbounded<T>;
   constexpr T bottom = is_float ? static_cast<T>(-top) : lowest<T>;
   switch (activation) {
     case Activation::Relu: return {0, top};
@@ -97,7 +98,7 @@ constexpr Bounds<std::int32_t> quantized_bounds(Bounds<float> real, Quantization
     // Past every type's range at any usable scale, and a quotient that overflows is no constant.
     const bool is_open =
         !(magnitude(value) < 0x1p60F) || (magnitude(value) > 0x1p30F && output.scale < 1);
-    const std::int32_t steps = nearest(is_open ? value : value / output.scale);
+    const std::int32_t steps = nearest(is_open ? value : quotient(value, output.scale));
     return clamp<std::int32_t>(output.zero_point + steps, lowest<T>, highest<T>);
   };
   return {stored(real.low), stored(real.high)};

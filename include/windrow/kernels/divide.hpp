@@ -9,7 +9,7 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 struct Over {
-  static constexpr float of(float a, float b) noexcept { return a / b; }
+  static constexpr float of(float a, float b) noexcept { return quotient(a, b); }
   WINDROW_INLINE static Floats of(Floats a, Floats b) noexcept { return lane_divide(a, b); }
 };
 

@@ -2,7 +2,7 @@
 /// The logistic function, for float and int8, without the maths library.
 #pragma once
 
-#include <windrow/core/exponential.hpp>
+#include <windrow/core/single_precision.hpp>
 #include <windrow/kernels/elementwise/curve.hpp>
 #include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
@@ -12,6 +12,11 @@ inline namespace WINDROW_ISA {
 
 struct LogisticCurve {
   static constexpr double real(double x) noexcept { return 1 / (1 + exponential(-x)); }
+
+  static constexpr auto in_steps(float input_scale, float output_scale) noexcept {
+    const auto single = [](float x) { return quotient(1.0F, 1 + single_exponential(-x)); };
+    return in_float_steps(single, input_scale, output_scale);
+  }
 
   WINDROW_INLINE static Floats lanewise(Floats x) noexcept {
     return lane_divide(splat(1.0F), splat(1.0F) + lane_exp(splat(0.0F) - x));

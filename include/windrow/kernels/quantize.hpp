@@ -31,7 +31,7 @@ struct Quantizer {
   constexpr T operator()(float x) const noexcept {
     // Held first: an infinite quotient is not a constant expression.
     if (std::is_constant_evaluated()) x = clamp(x, -0x1p17F * to.scale, 0x1p17F * to.scale);
-    return saturate<T>(nearest(x / to.scale) + to.zero_point);
+    return saturate<T>(nearest(quotient(x, to.scale)) + to.zero_point);
   }
 
   static constexpr Index block = packed_parts<T> * lanes<float>;

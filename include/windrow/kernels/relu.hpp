@@ -11,7 +11,8 @@ struct Rectifier {
   Bounds<float> bounds;
 
   [[nodiscard]] constexpr Status check() const noexcept {
-    return bounds.low <= bounds.high ? Status{} : Status{Error::OutOfRange, Subject::Activation};
+    return is_at_most(bounds.low, bounds.high) ? Status{}
+                                               : Status{Error::OutOfRange, Subject::Activation};
   }
 
   [[nodiscard]] constexpr double real(double x) const noexcept {

@@ -39,7 +39,7 @@ constexpr Result<SoftmaxPlan> plan_softmax(const Shape& shape, SoftmaxDescriptor
                                            Quantization input, Quantization output) noexcept {
   const auto [beta, given_axis] = descriptor;
   WINDROW_TRY(shape.check(sizeof(T)));
-  if (!(beta >= 0 && beta <= highest<float>)) return Status{Error::OutOfRange, Subject::Beta};
+  if (!is_between(beta, 0, highest<float>)) return Status{Error::OutOfRange, Subject::Beta};
   const Index axis = given_axis < 0 ? given_axis + shape.rank() : given_axis;
   if (axis < 0 || axis >= shape.rank())
     return Status{Error::OutOfRange, Subject::Axis}.expecting(shape.rank() - 1, given_axis);

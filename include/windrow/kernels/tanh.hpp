@@ -2,7 +2,7 @@
 /// The hyperbolic tangent, for float and int8, without the maths library.
 #pragma once
 
-#include <windrow/core/exponential.hpp>
+#include <windrow/core/single_precision.hpp>
 #include <windrow/kernels/elementwise/curve.hpp>
 #include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
@@ -20,11 +20,16 @@ struct TanhCurve {
     return check_factor(inner, Subject::Beta);
   }
 
-  // Near 0 the exponential form cancels to nothing, so both members switch to the series there.
+  // Near 0 the exponential form cancels to nothing, so `real` and `lanewise` switch to the series.
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
     x *= double{inner};
     return double{outer} * (magnitude(x) < 0x1p-13 ? x : 1 - 2 / (exponential(2 * x) + 1));
+  }
+
+  [[nodiscard]] constexpr auto in_steps(float input_scale, float output_scale) const noexcept {
+    const auto single = [*this](float x) { return outer * single_tanh(as_rounded(inner * x)); };
+    return in_float_steps(single, input_scale, output_scale);
   }
 
   [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {

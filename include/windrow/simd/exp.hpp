@@ -16,7 +16,7 @@ WINDROW_INLINE Floats lane_exp(Floats x) noexcept {
   const Ints n = lane_bit_cast<std::int32_t>(multiply_add(x, splat(1.44269504F), rounder)) -
                  lane_bit_cast<std::int32_t>(rounder);
   // ln 2 comes in two parts, the first so short that its product with n is exact.
-  Floats rest = multiply_add(to_floats(n), splat(-0x1.63p-1F), x);
+  Floats rest = lane_as_written(multiply_add(to_floats(n), splat(-0x1.63p-1F), lane_as_written(x)));
   rest = multiply_add(to_floats(n), splat(2.12194440e-4F), rest);
 
   Floats series = splat(1.0F / 5040);
@@ -34,7 +34,7 @@ WINDROW_INLINE Floats lane_exp(Floats x) noexcept {
     return lane_bit_cast<float>((power + splat<std::int32_t>(127)) << 23);
   };
   const Ints half = n >> 1;
-  return series * two_to_the(half) * two_to_the(n - half);
+  return lane_as_written(series * two_to_the(half)) * two_to_the(n - half);
 }
 
 }  // namespace WINDROW_ISA

@@ -14,6 +14,7 @@
 /// | `lane_min`, `lane_max` | A NaN in the first operand passes through |
 /// | `multiply_add` | `a * b + c`, fused where the hardware can |
 /// | `lane_divide` | Correctly rounded, which `/` need not be |
+/// | `lane_as_written` | As in `strict_float.hpp` |
 /// | `lane_sqrt`, `to_floats`, `lane_truncate`, `lane_bit_cast` | As their scalar namesakes |
 /// | `lane_high_product`, `lane_rounding_shift`, `lane_shift_left` | As in `fixed_point.hpp` |
 #pragma once

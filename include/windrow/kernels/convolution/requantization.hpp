@@ -22,7 +22,8 @@ struct FilterScales {
 
   [[nodiscard]] constexpr Multiplier multiplier(float weight_scale) const noexcept {
     const double product = double{input} * double{weight_scale};
-    return split((float_product ? double{static_cast<float>(product)} : product) / double{output});
+    return split(quotient(float_product ? double{as_written(static_cast<float>(product))} : product,
+                          double{output}));
   }
 
   /// Checks the weights' scales, given usable `input` and `output`. One channel's scale may be 0,
@@ -33,7 +34,7 @@ struct FilterScales {
     float largest = 0;
     for (Index channel = is_given(per_channel) ? channels : 1; channel-- > 0;) {
       const float scale = of(channel);
-      if (!(scale >= 0 && scale <= 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
+      if (!is_between(scale, 0, 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
       if (scale > largest) largest = scale;
     }
     const Multiplier result = multiplier(largest);

@@ -3,11 +3,11 @@
 ///
 /// A `Curve` is a small value with these members:
 ///
-///     constexpr double real(double x) const;  // For the compiler, and for int8 tables.
+///     constexpr double real(double x) const;  // For the compiler, and int8 by default.
 ///     Floats lanewise(Floats x) const;        // For floats at run time.
 ///     constexpr Status check() const;         // Only if it has parameters.
 ///
-/// Where TensorFlow Lite has integer arithmetic for it, `in_steps(input_scale, output_scale)` gives
+/// Where TensorFlow Lite has arithmetic of its own, `in_steps(input_scale, output_scale)` gives
 /// that, as a function between stored values less their zero points.
 #pragma once
 
@@ -19,7 +19,7 @@ namespace windrow::detail {
 
 /// Refuses a parameter so large that its product with a scale could overflow, and NaN.
 constexpr Status check_factor(float factor, Subject subject) noexcept {
-  return magnitude(factor) <= 0x1p40F ? Status{} : Status{Error::OutOfRange, subject};
+  return is_between(factor, -0x1p40F, 0x1p40F) ? Status{} : Status{Error::OutOfRange, subject};
 }
 
 /// The curve's real value at `steps` of the input, in whole steps of the output.
@@ -27,6 +27,14 @@ constexpr std::int32_t rounded_steps(const auto& curve, std::int32_t steps, floa
                                      float output_scale) noexcept {
   const double exact = curve.real(steps * double{input_scale}) / double{output_scale};
   return nearest(static_cast<float>(clamp(exact, -largest_ratio, largest_ratio)));
+}
+
+/// The same as TensorFlow Lite fills a table: `single`, a function of floats, between two products.
+constexpr auto in_float_steps(auto single, float input_scale, float output_scale) noexcept {
+  const float inverse = quotient(1.0F, output_scale);
+  return [=](std::int32_t x) {
+    return nearest(as_rounded(single(as_rounded(static_cast<float>(x) * input_scale)) * inverse));
+  };
 }
 
 inline namespace WINDROW_ISA {

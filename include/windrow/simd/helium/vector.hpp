@@ -95,7 +95,14 @@ WINDROW_INLINE Vector<T> lane_max(Vector<T> a, Vector<T> b) noexcept {
     return {vmaxq(a.data, b.data)};
 }
 
-WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept { return a / b; }
+WINDROW_INLINE Floats lane_as_written(Floats value) noexcept {
+  if constexpr (has_fast_math) asm volatile("" : "+w"(value.data));
+  return value;
+}
+
+WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
+  return lane_as_written(lane_as_written(a) / lane_as_written(b));
+}
 
 WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept {
   for (int lane = 0; lane < 4; ++lane) value.data[lane] = __builtin_sqrtf(value.data[lane]);

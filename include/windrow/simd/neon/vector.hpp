@@ -12,8 +12,17 @@ WINDROW_INLINE Vector<T> lane_select(Mask<T> mask, Vector<T> if_set, Vector<T> i
   return xsimd::select(mask, if_set, if_clear);
 }
 
-// xsimd 8.1 only refines estimates of these.
-WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept { return vdivq_f32(a, b); }
+WINDROW_INLINE Floats lane_as_written(Floats value) noexcept {
+  asm("" : "+w"(value.data));
+  return value;
+}
+
+// xsimd 8.1 only refines estimates of these, and fast maths would multiply by an inverse.
+WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
+  asm("fdiv %0.4s, %1.4s, %2.4s" : "=w"(a.data) : "w"(a.data), "w"(b.data));
+  return a;
+}
+
 WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept { return vsqrtq_f32(value); }
 
 WINDROW_INLINE Floats multiply_add(Floats a, Floats b, Floats addend) noexcept {

@@ -77,8 +77,15 @@ WINDROW_INLINE Vector<T> lane_max(Vector<T> a, Vector<T> b) noexcept {
   return a < b ? b : a;
 }
 
-WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept { return a / b; }
-WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept { return {__builtin_sqrtf(value.data)}; }
+WINDROW_INLINE Floats lane_as_written(Floats value) noexcept { return {as_written(value.data)}; }
+
+WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
+  return {quotient(a.data, b.data)};
+}
+
+WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept {
+  return {as_written(__builtin_sqrtf(as_written(value.data)))};
+}
 
 WINDROW_INLINE Floats multiply_add(Floats a, Floats b, Floats addend) noexcept {
 #ifdef WINDROW_SIMD_FMA

@@ -15,7 +15,7 @@ WINDROW_INLINE Ints lane_nearest(Floats value) noexcept {
   const Floats held = lane_bit_cast<float>(lane_min(size, pattern(0x1p30F)));
   // Adding a whole half would carry the float just below 0.5 up to 1.
   const Ints whole = lane_truncate(held + splat(0x1.fffffep-2F));
-  const Ints infinity = pattern(std::numeric_limits<float>::infinity());
+  const Ints infinity = splat(0x7F800000);
 #if WINDROW_SIMD_X86 == 256
   return _mm256_sign_epi32(whole, _mm256_andnot_si256(_mm256_cmpgt_epi32(size, infinity), bits));
 #else

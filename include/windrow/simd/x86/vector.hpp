@@ -37,8 +37,29 @@ WINDROW_INLINE Vector<T> lane_select(Mask<T> mask, Vector<T> if_set, Vector<T> i
 WINDROW_INLINE Floats lane_min(Floats a, Floats b) noexcept { return WINDROW_MM(min_ps)(b, a); }
 WINDROW_INLINE Floats lane_max(Floats a, Floats b) noexcept { return WINDROW_MM(max_ps)(b, a); }
 
-WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept { return a / b; }
-WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept { return xsimd::sqrt(value); }
+WINDROW_INLINE Floats lane_as_written(Floats value) noexcept {
+  asm("" : "+v"(value.data));
+  return value;
+}
+
+// In assembly, since with fast maths the compilers turn the intrinsics into estimates.
+WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
+#ifdef WINDROW_SIMD_AVX
+  asm("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(a.data) : "v"(a.data), "v"(b.data));
+#else
+  asm("divps {%1, %0|%0, %1}" : "+x"(a.data) : "x"(b.data));
+#endif
+  return a;
+}
+
+WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept {
+#ifdef WINDROW_SIMD_AVX
+  asm("vsqrtps %0, %0" : "+v"(value.data));
+#else
+  asm("sqrtps %0, %0" : "+x"(value.data));
+#endif
+  return value;
+}
 
 WINDROW_INLINE Floats multiply_add(Floats a, Floats b, Floats addend) noexcept {
 #if defined(WINDROW_SIMD_FMA)
