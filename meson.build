@@ -18,9 +18,10 @@ xsimd_dep = dependency(
   allow_fallback: top_level or get_option('xsimd').enabled(),
   include_type: 'system',
 )
+windrow_args = get_option('xsimd').disabled() ? ['-DWINDROW_NO_SIMD'] : []
 windrow_dep = declare_dependency(
   include_directories: include_directories('include'),
-  compile_args: get_option('xsimd').disabled() ? ['-DWINDROW_NO_SIMD'] : [],
+  compile_args: windrow_args,
   dependencies: xsimd_dep,
 )
 meson.override_dependency('windrow', windrow_dep)

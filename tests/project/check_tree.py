@@ -4,6 +4,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -64,6 +65,15 @@ def lost_headers() -> Iterator[str]:
                 yield f"{path} is in {released.name}, so it must stay"
 
 
+def edited_records() -> Iterator[str]:
+    """A release's examples and tests prove that its users' code still builds, if left as they were."""
+    for record in sorted((ROOT / "tests" / "api").glob("unedited_*.sha256")):
+        for digest, path in map(str.split, record.read_text().splitlines()):
+            file = ROOT / path
+            if not file.is_file() or sha256(file.read_bytes()).hexdigest() != digest:
+                yield f"{path} is in {record.name}, so it must stay as it was: add a file instead"
+
+
 def unindented(text: str) -> str:
     return "".join(f"\n{line.strip()}" for line in text.splitlines()) + "\n"
 
@@ -95,5 +105,5 @@ def unbuilt_files() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [*header_faults(), *lost_headers(), *page_faults(), *unbuilt_files()]
+    faults = [*header_faults(), *lost_headers(), *edited_records(), *page_faults(), *unbuilt_files()]
     sys.exit("\n".join(faults) or None)

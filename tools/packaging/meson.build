@@ -3,6 +3,7 @@
 import('pkgconfig').generate(
   name: 'windrow',
   description: 'Header-only tensors, SIMD kernels and a model runtime',
+  extra_cflags: windrow_args,
   requires: xsimd_dep.type_name() == 'pkgconfig' ? ['xsimd'] : [],
   install_dir: get_option('datadir') / 'pkgconfig',
 )
@@ -17,12 +18,14 @@ if not import('fs').is_absolute(cmake_dir)
   endforeach
 endif
 
+install_data('windrowXsimd.cmake', install_dir: cmake_dir)
 foreach name : ['windrowConfig.cmake', 'windrowConfigVersion.cmake']
   configure_file(
     input: name + '.in',
     output: name,
     configuration: {
       'INCLUDE_DIR': to_prefix / get_option('includedir'),
+      'NO_SIMD': get_option('xsimd').disabled() ? 'TRUE' : 'FALSE',
       'VERSION': meson.project_version(),
       'MAJOR': meson.project_version().split('.')[0],
     },

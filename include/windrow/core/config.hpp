@@ -2,6 +2,11 @@
 /// The few types, limits and attributes that every other header relies on.
 #pragma once
 
+#if __cplusplus <= 201703L
+#error "windrow needs C++20: compile with -std=c++20 or later"
+#include "stopping here"  // A missing file ends the compilation, which an #error does not.
+#endif
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>

@@ -2,7 +2,7 @@
 /// What a quantised integer stands for, and the activations that fuse into an operator.
 #pragma once
 
-#include <cstdint>
+#include <windrow/core/config.hpp>
 
 namespace windrow {
 
