@@ -30,6 +30,8 @@ foreach name : examples
   endif
 endforeach
 
-if can_add_avx2
+on_x86_linux = host_machine.cpu_family() == 'x86_64' and host_machine.system() == 'linux'
+if on_x86_linux and not meson.is_cross_build() and xsimd_dep.found()
+  seal = find_program('../tools/seal')
   subdir('dispatch')
 endif

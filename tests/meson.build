@@ -4,11 +4,8 @@ doctest_dep = cpp.has_header('doctest/doctest.h') ? declare_dependency() : depen
 test_dep = declare_dependency(
   compile_args: '-DWINDROW_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   include_directories: '.',
-  link_with: [
-    static_library('main', 'support/main.cpp', dependencies: doctest_dep, override_options: quick_to_compile),
-    baseline_kernels,
-  ],
-  dependencies: [host_dep, doctest_dep, json_dep],
+  link_with: static_library('main', 'support/main.cpp', dependencies: doctest_dep, override_options: quick_to_compile),
+  dependencies: [host_dep, tables_dep, doctest_dep, json_dep],
 )
 
 tests = [

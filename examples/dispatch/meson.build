@@ -5,7 +5,7 @@ foreach name, flags : {'sse2_operators': [], 'avx2_operators': ['-mavx2', '-mfma
     'operators.cpp',
     cpp_args: [flags, '-DTABLE=' + name, cpp.get_supported_arguments('-fno-gnu-unique')],
     dependencies: windrow_dep,
-    override_options: 'b_lto=false',
+    override_options: quick_to_compile + 'b_lto=false',
   )
   tables += custom_target(
     input: table.extract_all_objects(recursive: false),

@@ -2,6 +2,7 @@
 /// All of windrow, with the parts that need a heap or an operating system: files and threads.
 #pragma once
 
+#include <windrow/host/dispatch.hpp>
 #include <windrow/host/npy.hpp>
 #include <windrow/host/open.hpp>
 #include <windrow/host/print.hpp>

@@ -79,8 +79,8 @@ TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with 
        {"", "walk m", "run", "run m n", "run m --threads 0", "run m --layout chwn",
         "run m --max-memory lots", "run m --max-memory 0", "bench m --seconds -1",
         "inspect m --json --dot", "embed m --name 'a;b'", "embed m --name int",
-        "embed m --name xor", "embed m --name main", "embed m --name __LINE__",
-        "convert m out.tflite"})
+        "--baseline --back-end avx2 run m", "embed m --name xor", "embed m --name main",
+        "embed m --name __LINE__", "convert m out.tflite"})
     CHECK_MESSAGE(call(arguments).status == 2, std::string{arguments});
 }
 
@@ -203,6 +203,27 @@ TEST_CASE_FIXTURE(Program, "random inputs give the same results with any threads
   const Floats values = output("one");
   CHECK((values == output("three")));
   CHECK(std::set(values.begin(), values.end()).size() == 256);
+}
+
+TEST_CASE_FIXTURE(Program, "the fastest back end that the CPU has is used, unless one is named") {
+  const std::string inspect = " inspect --json " + models + "waveforms_int8.tflite ";
+  const auto used = [&](const std::string& arguments) {
+    return nlohmann::json::parse(succeed(arguments))["back_end"].get<std::string>();
+  };
+  std::vector<std::string> usable;
+  std::istringstream lines{succeed("back-ends")};
+  for (std::string line; std::getline(lines, line);) {
+    const std::string name = line.substr(0, line.find(' '));
+    const std::string arguments = (inspect + "--back-end ").append(name);
+    if (name != line)
+      check_refused(arguments, "which this CPU lacks");
+    else
+      CHECK(used(arguments) == usable.emplace_back(name));
+  }
+  REQUIRE(!usable.empty());
+  CHECK(used(inspect) == usable.front());
+  CHECK(used("--baseline" + inspect) == usable.back());
+  check_refused("--back-end mmx" + inspect, "no back end is named \"mmx\"; this build has");
 }
 
 TEST_CASE_FIXTURE(Program, "a run can be traced, profiled and measured at once") {

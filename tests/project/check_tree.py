@@ -31,6 +31,7 @@ NAMES_A_BACK_END = re.compile(
     r"xsimd(::|/)|\b_mm\d*_[a-z]|<(immintrin|arm_\w+)\.h>|\b__(ARM_|AVX|SSE|aarch64|x86_64)|\basm\b"
 )
 TESTS_A_FEATURE = re.compile(r"\b__(ARM_|AVX|SSE|FMA|F16C|BMI|FP_FAST|aarch64|x86_64)\w*")
+MAY_TEST_FEATURES = ("simd/isa.hpp", "simd/cpu.hpp")
 CODE_SAMPLE = re.compile(
     r"^(?:<!-- sample: (\S+) -->\n)?```([\w+]*)\n(.*?)^```", re.MULTILINE | re.DOTALL
 )
@@ -54,7 +55,7 @@ def header_faults() -> Iterator[str]:
             yield f"{name} has {found[0]}, which belongs in host/"
         if folder != "simd" and (found := NAMES_A_BACK_END.search(code)):
             yield f"{name} has {found[0]}, which belongs in simd/"
-        if name.as_posix() != "simd/isa.hpp" and (found := TESTS_A_FEATURE.search(code)):
+        if name.as_posix() not in MAY_TEST_FEATURES and (found := TESTS_A_FEATURE.search(code)):
             yield f"{name} tests {found[0]}: name it in simd/isa.hpp, so that the namespace does"
 
 

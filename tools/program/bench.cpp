@@ -65,7 +65,7 @@ Failure bench(const Options& options) {
               : Timing{};
   WINDROW_TRY(load);
 
-  const char* const back_end = pick_kernels(options).back_end;
+  const char* const back_end = options.table->name();
   if (options.json) {
     using Json = nlohmann::ordered_json;
     std::cout << Json{{"min_us", run->min_us},

@@ -6,12 +6,14 @@
 #include <vector>
 #include <windrow/host/failure.hpp>
 
+#include "../tables/tables.hpp"
+
 namespace windrow::program {
 
 struct Options {
   std::string model;
   std::size_t max_memory = 0;
-  bool baseline = false;
+  const tables::Table* table = nullptr;
   bool json = false;
 
   // run and bench

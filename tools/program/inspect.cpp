@@ -120,7 +120,7 @@ Failure inspect(const Options& options) {
   if (options.dot)
     draw_graph(report, std::cout);
   else
-    (options.json ? print_json : print_text)(report, pick_kernels(options).back_end);
+    (options.json ? print_json : print_text)(report, options.table->name());
   return {};
 }
 

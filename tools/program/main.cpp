@@ -12,11 +12,28 @@ namespace {
 
 using Command = Failure (*)(const Options&);
 
+Failure list_back_ends(const Options& /*options*/) {
+  for (const tables::Table& table : tables::all()) {
+    std::cout << table.name();
+    if (const char* missing = tables::missing_feature(table))
+      std::cout << " (this CPU lacks " << missing << ')';
+    std::cout << '\n';
+  }
+  return {};
+}
+
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", std::string{"windrow "} + version);
-    app_.add_flag("--baseline", options_.baseline, "Use the kernels that run on every CPU");
+    CLI::Option* named = app_.add_option("--back-end", back_end_,
+                                         "Use these kernels, and not the fastest for this CPU")
+                             ->type_name("NAME");
+    app_.add_flag_callback(
+            "--baseline", [this] { back_end_ = tables::all().back().get().name(); },
+            "Use the kernels that run on every CPU")
+        ->excludes(named);
+    app_.fallthrough();
     app_.require_subcommand(1);
     app_.footer("Exit status: 0 done, 1 refused, 2 wrong usage.");
     add_run();
@@ -29,6 +46,8 @@ class CommandLine {
         ->check([](const std::string& path) {
           return path.ends_with(".armnn") ? "" : "only .armnn can be written";
         });
+    app_.add_subcommand("back-ends", "List the kernels that the program holds, the fastest first")
+        ->callback([this] { command_ = list_back_ends; });
   }
 
   int execute(int argc, char** argv) {
@@ -43,7 +62,10 @@ class CommandLine {
   }
 
  private:
-  Failure attempt() const {
+  Failure attempt() {
+    const auto table = tables::pick(back_end_);
+    WINDROW_TRY(table);
+    options_.table = *table;
     try {
       WINDROW_TRY(command_(options_));
     } catch (const std::bad_alloc&) {
@@ -117,6 +139,7 @@ class CommandLine {
 
   CLI::App app_{"Runs, inspects, times and converts neural-network models.", "windrow"};
   Options options_;
+  std::string back_end_;
   Command command_ = nullptr;
 };
 

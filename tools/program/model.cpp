@@ -18,14 +18,6 @@ Failure with_advice(const Failure& failure) {
 
 }  // namespace
 
-const Kernels& pick_kernels([[maybe_unused]] const Options& options) {
-#ifdef HAS_AVX2_KERNELS
-  if (!options.baseline && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-    return avx2_kernels;
-#endif
-  return baseline_kernels;
-}
-
 std::size_t memory_cap(const Options& options) {
   return options.max_memory != 0 ? options.max_memory : OpenOptions{}.max_bytes;
 }
@@ -41,15 +33,14 @@ Result<std::vector<Byte>, Failure> read_capped(const std::string& path, const Op
 }
 
 Result<OwnedModel, Failure> load_bytes(std::span<const Byte> bytes, const Options& options) {
-  auto model = OwnedModel::load(bytes, *pick_kernels(options).operators, open_options(options));
+  auto model = OwnedModel::load(bytes, options.table->operators, open_options(options));
   if (!model) return about_model(options, model.status());
   return model;
 }
 
 Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>& bytes) {
   if (std::error_code ignored; std::filesystem::is_directory(options.model, ignored)) {
-    auto model =
-        open_package(options.model, *pick_kernels(options).operators, open_options(options));
+    auto model = open_package(options.model, options.table->operators, open_options(options));
     if (!model) return with_advice(model.status());
     return model;
   }

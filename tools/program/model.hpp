@@ -1,15 +1,12 @@
 /// \file
-/// Opens the model that the command line names, with the best kernels for this CPU.
+/// Opens the model that the command line names.
 #pragma once
 
 #include <windrow/host/owned_model.hpp>
 
 #include "commands.hpp"
-#include "kernels.hpp"
 
 namespace windrow::program {
-
-const Kernels& pick_kernels(const Options& options);
 
 /// A file's bytes, if they are within the memory cap.
 Result<std::vector<Byte>, Failure> read_capped(const std::string& path, const Options& options);

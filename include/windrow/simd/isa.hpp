@@ -2,7 +2,7 @@
 /// Picks the back end from the compiler's flags, without including it. Defining `WINDROW_NO_SIMD`
 /// picks the scalar back end.
 ///
-/// Only this file reads the compiler's own macros. Each feature that it passes on as
+/// Kernels read none of the compiler's own macros. Each feature that it passes on as
 /// `WINDROW_SIMD_...` is also part of `WINDROW_ISA`, the inline namespace of all code that depends
 /// on the choice. So objects built with different flags keep their own kernels.
 #pragma once
