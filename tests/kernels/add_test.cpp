@@ -41,7 +41,7 @@ struct Operand {
 /// Mostly small and of any rank; now and then long enough for several tiles.
 Shape random_output_shape(Random& random) {
   if (!random.one_in(6)) return test::random_shape(random);
-  const auto length = random.pick<Index>({2, 3, 7, 16, 33, 100, 1030, 4100});
+  const auto length = random.pick<Index>({2, 3, 7, 8, 16, 24, 33, 40, 100, 1030, 4100});
   return {random.between(1, 6000 / length + 1), length};
 }
 

@@ -87,6 +87,25 @@ TEST_CASE("every special step is right at every row length") {
   }
 }
 
+TEST_CASE("short rows are packed rightly at every length, step and pitch") {
+  test::Random random{4};
+  for (const Size size : sizes) {
+    for (int round = 0; round < 1500; ++round) {
+      const Index length = random.between(1, random.one_in(2) ? 5 : 70 / size.bytes);
+      const Index rows = random.between(14, 90);
+      const auto stride = random.pick<Index>({1, 1, 1, -1, 0, 2, -3});
+      const Index pitch = random.between(0, (std::abs(stride) + 1) * length + 3);
+      Placement from = plane_of(rows, length, pitch, stride);
+      if (random.one_in(2)) {
+        from.origin += pitch * (rows - 1);
+        from.layout.set_stride(0, -pitch);
+      }
+      INFO(size.bytes, " bytes, round ", round);
+      REQUIRE(copies_exactly(random, size, from, plane_of(rows, length, length, 1)));
+    }
+  }
+}
+
 TEST_CASE("a transposition is right across several strips") {
   test::Random random{3};
   for (const Size size : sizes) {

@@ -88,20 +88,27 @@ WINDROW_INLINE auto add_static(const A& a, const B& b, Out& out, const Op& sum) 
   }
 }
 
-/// Out of line and by value, so that the quick case of `add_dynamic` stays in registers.
+/// A call's arguments as one copy, so that the quick case of `add_dynamic` keeps its own in
+/// registers, and needs no frame for passing them on.
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
-WINDROW_NOINLINE Status add_checked(const A a, const B b, const Out out, const Op sum) noexcept {
-  const auto loops = checked_loops(a, b, out);
-  if (loops) elementwise(*loops, sum, a.data(), b.data(), out.data(), {0, loops->size});
-  return loops.status();
-}
+struct CheckedAdd {
+  TensorAccessor<const ValueOf<A>, LayoutOf<A>> a;
+  TensorAccessor<const ValueOf<B>, LayoutOf<B>> b;
+  TensorAccessor<ValueOf<Out>, LayoutOf<Out>> out;
+  Op sum;
+
+  WINDROW_NOINLINE Status run() const noexcept {
+    const auto loops = checked_loops(a, b, out);
+    if (loops) elementwise(*loops, sum, a.data(), b.data(), out.data(), {0, loops->size});
+    return loops.status();
+  }
+};
 
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
 WINDROW_INLINE Status add_dynamic(const A& a, const B& b, Out& out, const Op& sum) noexcept {
   const Index length = length_as_one_row(a, b, out);
   if (length == 0) [[unlikely]]
-    return add_checked(TensorAccessor<const ValueOf<A>, LayoutOf<A>>{a},
-                       TensorAccessor<const ValueOf<B>, LayoutOf<B>>{b}, TensorAccessor{out}, sum);
+    return CheckedAdd<A, B, Out, Op>{a, b, out, sum}.run();
   elementwise_row(sum, a.data(), b.data(), out.data(), length);
   return {};
 }
@@ -138,7 +145,8 @@ class AddKernel : public detail::Kernel<AddKernel> {
       out_ = out.data();
       static_assert(sizeof sum <= sizeof sum_);
       detail::store(sum_, sum);
-      run_ = detail::is_dense_plane<Op>(loops_) ? &run_plane_as<Op> : &run_as<Op>;
+      run_ = detail::is_direct_plane<Op, ValueOf<A>, ValueOf<B>>(loops_) ? &run_plane_as<Op>
+                                                                         : &run_as<Op>;
       set_work(out.shape(), Op::cost);
       return {};
     });

@@ -41,6 +41,14 @@ struct Box {
   Index offset[count];
 };
 
+/// All of at most three loops.
+template <std::size_t count>
+WINDROW_INLINE constexpr Box<count> whole_box(const Loops<count>& loops) noexcept {
+  return {{loops.loop[0].extent, max_of<Index>(loops.loop[1].extent, 1),
+           max_of<Index>(loops.loop[2].extent, 1)},
+          {}};
+}
+
 /// The largest box that starts a non-empty range and lies within it.
 template <std::size_t count>
 constexpr Box<count> first_box(const Loops<count>& loops, Range range) noexcept {
@@ -67,9 +75,7 @@ WINDROW_INLINE void for_each_plane(const Loops<count>& loops, Range range,
   // The usual case needs no division, and with constant loops it leaves nothing but the visit.
   const bool is_one_box = range.end - range.begin == loops.size && loops.depth <= Box<count>::depth;
   while (range.begin < range.end) {
-    Box<count> box{{loops.loop[0].extent, max_of<Index>(loops.loop[1].extent, 1),
-                    max_of<Index>(loops.loop[2].extent, 1)},
-                   {}};
+    Box<count> box = whole_box(loops);
     if (!is_one_box) box = first_box(loops, range);
     for (Index layer = 0; layer < box.extent[2]; ++layer) {
       visit(Plane{box.extent[0], box.extent[1]}, box.offset);

@@ -5,11 +5,13 @@
 /// | Name | Meaning |
 /// |---|---|
 /// | `has_streaming_stores` | Whether it defines `stream_vector` and `finish_streaming` |
-/// | `has_wide_vectors` | Whether rows of half a vector are common; then it defines `join_halves` |
 /// | `pick_width` | How many bytes `look_up` gives: 0 if it cannot shuffle, 16 or 32 |
 /// | `look_up(from, next, index)` | Shuffles 16 bytes at `from`, then those `next` further on |
+/// | `look_up(from, index)` | Shuffles just the 16 bytes |
+/// | `shuffles_across<bytes>` | Whether any two whole vectors of such elements shuffle quickly |
 #pragma once
 
+#include <utility>
 #include <windrow/core/bytes.hpp>
 #include <windrow/simd/vector.hpp>
 
@@ -53,7 +55,7 @@ void stream_vector(const void* from, void* to) noexcept;
 /// Orders streamed stores before later ones, so that other threads see them.
 void finish_streaming() noexcept;
 
-/// Writes one vector, from half a vector at each of two places.
+/// Writes one vector of 32 bytes or more, from half a vector at each of two places.
 void join_halves(const Byte* first, const Byte* second, Byte* to) noexcept;
 
 /// How to collect 16 bytes of elements that lie `step` elements apart, with table look-ups in
@@ -83,15 +85,57 @@ struct PickTables {
 template <Index bytes, Index step>
 inline constexpr PickTables<bytes, step> pick_tables{};
 
-/// Writes `pick_width` bytes: the element at `from`, and those that follow it `step` apart.
-template <Index bytes, Index step>
-WINDROW_INLINE void pick(const Byte* from, Byte* to) noexcept {
-  constexpr auto& tables = pick_tables<bytes, step>;
-  auto picked = look_up(from + tables.offset[0], 16 * step, tables.index[0]);
-#pragma GCC unroll 4
-  for (Index load = 1; load < tables.loads; ++load)
-    picked |= look_up(from + tables.offset[load], 16 * step, tables.index[load]);
+/// How many bytes `pick` writes.
+template <Index bytes>
+inline constexpr Index pick_size = shuffles_across<bytes> ? widest_move : pick_width;
+
+/// `pick` by shuffles of whole vectors, a pair of loads at a time.
+template <Index bytes, Index step, bool reads_on, int... lane>
+WINDROW_INLINE void pick_across(const Byte* from, Byte* to,
+                                std::integer_sequence<int, lane...> /*lanes*/) noexcept {
+  using Run [[gnu::vector_size(widest_move)]] = IntegerOfSize<bytes>;
+  constexpr int size = sizeof...(lane);
+  const auto run_at = [from](Index at) { return load<Run>(from + at * bytes); };
+  Run picked;
+  if constexpr (step == -1) {
+    picked = __builtin_shufflevector(run_at(1 - size), Run{}, (size - 1 - lane)...);
+  } else {
+    // The last load starts early, unless it may read on to where the next element would be.
+    constexpr int early = reads_on ? 0 : step - 1;
+    constexpr int last = (step - 1) * size;
+    constexpr auto place = [](int at, int first) {
+      return at < first || at >= first + 2 * size ? -1 : at - first + (at >= last ? early : 0);
+    };
+    picked = __builtin_shufflevector(run_at(0), run_at(step == 2 ? last - early : size),
+                                     place(lane * step, 0)...);
+    if constexpr (step > 2) {
+      Run rest = run_at(last - early);
+      if constexpr (step == 4)
+        rest = __builtin_shufflevector(run_at(2 * size), rest, place(lane * step, 2 * size)...);
+      picked = __builtin_shufflevector(
+          picked, rest,
+          (lane * step < 2 * size ? lane
+                                  : size + (step == 4 ? lane : place(lane * step, last)))...);
+    }
+  }
   __builtin_memcpy(to, &picked, sizeof picked);
+}
+
+/// Writes `pick_size<bytes>` bytes: the element at `from`, and those that follow it `step` apart.
+/// With `reads_on`, it may read the gap after the last of them.
+template <Index bytes, Index step, bool reads_on = false>
+WINDROW_INLINE void pick(const Byte* from, Byte* to) noexcept {
+  if constexpr (shuffles_across<bytes>) {
+    pick_across<bytes, step, reads_on>(from, to,
+                                       std::make_integer_sequence<int, widest_move / bytes>{});
+  } else {
+    constexpr auto& tables = pick_tables<bytes, step>;
+    auto picked = look_up(from + tables.offset[0], 16 * step, tables.index[0]);
+#pragma GCC unroll 4
+    for (Index load = 1; load < tables.loads; ++load)
+      picked |= look_up(from + tables.offset[load], 16 * step, tables.index[load]);
+    __builtin_memcpy(to, &picked, sizeof picked);
+  }
 }
 
 }  // namespace WINDROW_ISA

@@ -72,8 +72,9 @@ WINDROW_INLINE Index length_as_one_row(const A& a, const B& b, const Out& out) n
       return 0;
     if (!checked_multiply(length, extent) || length > max_bytes / 8) return 0;
   }
-  return is_apart(a.data(), out.data(), length) && is_apart(b.data(), out.data(), length) ? length
-                                                                                          : 0;
+  if (is_apart(a.data(), out.data(), length) && is_apart(b.data(), out.data(), length)) [[likely]]
+    return length;
+  return 0;
 }
 
 }  // namespace windrow::detail

@@ -14,55 +14,41 @@ constexpr bool is_huge(Index elements) noexcept {
   return elements >= (Index{16} << 20) / Index{sizeof(Out)};
 }
 
-/// Whether short rows are better joined end to end: always if they fill no block, and if they
-/// fill a few, when joining them copies nothing but one repeating row.
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE bool wants_joining(Plane plane, Grid<Out> out, Grid<const In>... in) noexcept {
-  if (plane.length < Op::block) return true;
-  return plane.length < 4 * Op::block && plane.rows >= 256 && out.is_flat(plane) &&
-         ((in.pitch == 0 || in.is_flat(plane)) && ...);
-}
-
 /// For light work a pass through a tile would double the time. So where a vector is a block, one
 /// broadcast or reversed input is read as it lies.
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE bool try_light_rows(const Op& op, Plane plane, Grid<Out> out,
-                                   Grid<const In>... in) noexcept {
-  if constexpr (sizeof...(In) == 2 && IsLight<Op> && (... && (lanes<In> == Op::block))) {
-    if (try_rows_with_step<0>(op, plane, out, in...)) return true;
-    if constexpr (pick_width == widest_move) return try_rows_with_step<-1>(op, plane, out, in...);
+template <Index step, typename Op, typename... In>
+concept ReadsStep = sizeof...(In) == 2 && IsLight<Op> && (... && (lanes<In> == Op::block)) &&
+                    (step == 0 || (... && (pick_size<sizeof(In)> == widest_move)));
+
+/// Whether `run_plane` takes the rows of `loops` as they lie, and they are too long to be worth
+/// joining.
+template <typename Op, typename... In>
+constexpr bool has_direct_rows(const Loops<sizeof...(In) + 1>& loops) noexcept {
+  const auto& [length, steps] = loops.loop[0];
+  Index odd_steps = 0;
+  Index odd_step = 1;
+  bool repeats = false;
+  for (std::size_t i = 0; i <= sizeof...(In); ++i) {
+    odd_steps += steps[i] == 1 ? 0 : 1;
+    odd_step = steps[i] == 1 ? odd_step : steps[i];
+    repeats = repeats || loops.loop[1].stride[i] == 0;
   }
-  return false;
+  if (repeats && loops.loop[1].extent >= 256 && length < 4 * Op::block) return false;
+  if (odd_steps == 0) return length >= Op::block || (HasHalfBlock<Op> && length == Op::block / 2);
+  return odd_steps == 1 && steps[sizeof...(In)] == 1 && length >= Op::block &&
+         ((odd_step == 0 && ReadsStep<0, Op, In...>) ||
+          (odd_step == -1 && ReadsStep<-1, Op, In...>));
 }
 
-/// Sixteen channels of bytes fill half a wide vector. Such rows are read two at a time.
-template <typename Op, typename Out, typename... In>
-WINDROW_INLINE bool try_half_rows(const Op& op, Plane plane, Grid<Out> out,
-                                  Grid<const In>... in) noexcept {
-  if constexpr (has_wide_vectors && !IsLight<Op> &&
-                (... && (sizeof(In) == 1 && lanes<In> == Op::block))) {
-    if (plane.length == Op::block / 2 && plane.rows > 1 && out.is_flat(plane) &&
-        (true && ... && (in.step == 1))) {
-      run_half_rows(op, plane.length * plane.rows, out.at, in...);
-      return true;
-    }
-  }
-  return false;
-}
-
+/// A plane of such rows.
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_plane(const Op& op, Plane plane, bool streams, Grid<Out> out,
                               Grid<const In>... in) noexcept {
-  if constexpr (is_application_core && HasVectorForm<Op>) {
-    const bool join = wants_joining<Op>(plane, out, in...);
-    if (!join && out.step == 1) {
-      if ((true && ... && (in.step == 1))) return run_dense_rows(op, plane, streams, out, in...);
-      if (try_light_rows(op, plane, out, in...)) return;
-    }
-    if (!try_half_rows(op, plane, out, in...)) run_tiles(op, plane, join, out, in...);
-  } else {
-    run_any_rows(op, plane, out, in...);
-  }
+  if constexpr (ReadsStep<0, Op, In...>)
+    if (try_rows_with_step<0>(op, plane, out, in...)) return;
+  if constexpr (ReadsStep<-1, Op, In...>)
+    if (try_rows_with_step<-1>(op, plane, out, in...)) return;
+  run_dense_rows(op, plane, streams, out, in...);
 }
 
 /// The plane of tensor number `which` that starts at `offset[which]`.
@@ -72,13 +58,35 @@ WINDROW_INLINE Grid<T> grid_of(const Loops<count>& loops, std::size_t which, T* 
   return {first + offset[which], loops.loop[0].stride[which], loops.loop[1].stride[which]};
 }
 
-template <typename Op, typename A, typename B, typename Out>
-WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, const B* b, Out* out,
-                              Range range) noexcept {
-  for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
-    run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 2, out, offset),
-              grid_of(loops, 0, a, offset), grid_of(loops, 1, b, offset));
-  });
+/// Writes `op(in...)` for the row-major positions in `range`, on an application core. It compiles
+/// just one loop for `op`, and shares the rest with every other operator.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void elementwise_shared(const Loops<sizeof...(In) + 1>& loops, const Op op,
+                                       Range range, Out* out, const In*... in) noexcept {
+  const Strand strands[]{strand_of(in)..., strand_of(out)};
+  run_tiles(loops, {run_rows_of<Op, Out, In...>, &op, Op::block, IsLight<Op>}, strands, range);
+}
+
+template <typename Op, typename Out, typename... In, std::size_t... i>
+WINDROW_INLINE void run_loops(const Loops<sizeof...(In) + 1>& loops,
+                              std::index_sequence<i...> /*inputs*/, const Op& op, Range range,
+                              Out* out, const In*... in) noexcept {
+  constexpr bool has_tiles = is_application_core && HasVectorForm<Op>;
+  if constexpr (has_tiles)
+    if (!IsLight<Op> || !has_direct_rows<Op, In...>(loops))
+      return elementwise_shared(loops, op, range, out, in...);
+  if constexpr (!has_tiles || IsLight<Op>) {
+    for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
+      const Grid<Out> target = grid_of(loops, sizeof...(In), out, offset);
+      if constexpr (has_tiles) {
+        if (plane.length >= min_of(Op::block, loops.loop[0].extent)) [[likely]]
+          return run_plane(op, plane, is_huge<Out>(loops.size), target,
+                           grid_of(loops, i, in, offset)...);
+        plane = {plane.length % Op::block, 1};  // The ragged end of a range: not worth vectorising.
+      }
+      run_any_rows(op, plane, target, grid_of(loops, i, in, offset)...);
+    });
+  }
 }
 
 // Below, `op` comes by value. As far as the compiler knows, a store might otherwise change it, and
@@ -89,63 +97,66 @@ WINDROW_INLINE void run_loops(const Loops<3>& loops, const Op& op, const A* a, c
 template <typename Op, typename A, typename B, typename Out>
 inline void elementwise(const Loops<3>& loops, const Op op, const A* a, const B* b, Out* out,
                         Range range) noexcept {
-  run_loops(loops, op, a, b, out, range);
+  run_loops(loops, std::index_sequence<0, 1>{}, op, range, out, a, b);
 }
 
 /// Writes `op(in)` for the row-major positions in `range`.
 template <typename Op, typename In, typename Out>
 inline void elementwise(const Loops<2>& loops, const Op op, const In* in, Out* out,
                         Range range) noexcept {
-  for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
-    run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 1, out, offset),
-              grid_of(loops, 0, in, offset));
-  });
+  run_loops(loops, std::index_sequence<0>{}, op, range, out, in);
 }
 
-/// Writes `op(a, b)` for a plane whose rows are dense in all three tensors.
+/// Writes `op(a, b)` for one dense row.
 template <typename Op, typename A, typename B, typename Out>
-WINDROW_INLINE void elementwise_dense(const Op op, Plane plane, Grid<const A> a, Grid<const B> b,
-                                      Grid<Out> out) noexcept {
-  if constexpr (is_application_core && HasVectorForm<Op>) {
-    if (plane.length >= Op::block) [[likely]]
-      return run_dense_rows(op, plane, is_huge<Out>(plane.length * plane.rows), out, a, b);
-    plane.length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
-  }
-  run_any_rows(op, plane, out, a, b);
-}
-
-/// The same for one row.
-template <typename Op, typename A, typename B, typename Out>
-WINDROW_INLINE void elementwise_row(const Op& op, const A* a, const B* b, Out* out,
+WINDROW_INLINE void elementwise_row(const Op op, const A* a, const B* b, Out* out,
                                     Index length) noexcept {
-  elementwise_dense<Op, A, B, Out>(op, {length, 1}, {a, 1, 0}, {b, 1, 0}, {out, 1, 0});
+  const Grid<const A> left{a, 1, 0};
+  const Grid<const B> right{b, 1, 0};
+  if constexpr (is_application_core && HasVectorForm<Op>) {
+    if (length >= Op::block) [[likely]]
+      return run_dense_rows(op, {length, 1}, is_huge<Out>(length), Grid<Out>{out, 1, 0}, left,
+                            right);
+    length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
+  }
+  run_any_rows(op, {length, 1}, Grid<Out>{out, 1, 0}, left, right);
 }
 
-/// Whether `loops` are one dense row, or one plane of dense rows that are too long to be joined.
-template <typename Op>
-constexpr bool is_dense_plane(const Loops<3>& loops) noexcept {
-  const auto& row = loops.loop[0];
-  return row.stride[0] == 1 && row.stride[1] == 1 && row.stride[2] == 1 &&
-         (loops.depth == 1 || (loops.depth == 2 && row.extent >= 4 * Op::block));
+/// Whether `loops` are just one plane, which needs no tiles.
+template <typename Op, typename A, typename B>
+constexpr bool is_direct_plane(const Loops<3>& loops) noexcept {
+  if constexpr (is_application_core && HasVectorForm<Op>)
+    return loops.depth <= 2 && has_direct_rows<Op, A, B>(loops);
+  const auto& steps = loops.loop[0].stride;
+  return loops.depth <= 2 && steps[0] == 1 && steps[1] == 1 && steps[2] == 1;
 }
 
 /// `elementwise` for all of such loops.
 template <typename Op, typename A, typename B, typename Out>
-WINDROW_INLINE void elementwise_plane(const Loops<3>& loops, const Op& op, const A* a, const B* b,
+WINDROW_INLINE void elementwise_plane(const Loops<3>& loops, const Op op, const A* a, const B* b,
                                       Out* out) noexcept {
-  const auto& rows = loops.loop[1];
-  elementwise_dense<Op, A, B, Out>(op, {loops.loop[0].extent, max_of<Index>(rows.extent, 1)},
-                                   {a, 1, rows.stride[0]}, {b, 1, rows.stride[1]},
-                                   {out, 1, rows.stride[2]});
+  constexpr Index origin[3]{};
+  const Plane plane{loops.loop[0].extent, max_of<Index>(loops.loop[1].extent, 1)};
+  if constexpr (is_application_core && HasVectorForm<Op>) {
+    run_plane(op, plane, is_huge<Out>(loops.size), grid_of(loops, 2, out, origin),
+              grid_of(loops, 0, a, origin), grid_of(loops, 1, b, origin));
+  } else {
+    const auto& pitch = loops.loop[1].stride;
+    run_any_rows(op, plane, Grid<Out>{out, 1, pitch[2]}, Grid<const A>{a, 1, pitch[0]},
+                 Grid<const B>{b, 1, pitch[1]});
+  }
 }
 
 /// `elementwise` for all of `loops`. Where it can, it spares the compiler the general engine.
 template <Loops<3> loops, typename Op, typename A, typename B, typename Out>
 WINDROW_INLINE void constant_elementwise(const Op& op, const A* a, const B* b, Out* out) noexcept {
-  if constexpr (is_dense_plane<Op>(loops))
+  constexpr auto& steps = loops.loop[0].stride;
+  if constexpr (loops.depth == 1 && steps[0] == 1 && steps[1] == 1 && steps[2] == 1)
+    elementwise_row(op, a, b, out, loops.size);
+  else if constexpr (is_direct_plane<Op, A, B>(loops))
     elementwise_plane(loops, op, a, b, out);
   else
-    run_loops(loops, op, a, b, out, {0, loops.size});
+    run_loops(loops, std::index_sequence<0, 1>{}, op, {0, loops.size}, out, a, b);
 }
 
 }  // namespace WINDROW_ISA

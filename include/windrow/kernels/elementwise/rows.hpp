@@ -8,6 +8,7 @@
 ///     static constexpr Index unroll = 4;            // Only if a block is a few instructions.
 ///     void run_block(const float* a, const float* b, float* out) const;  // `out` may be an input.
 ///
+/// Where a vector is a cache line, `run_half_block` spares short rows some loads that cross one.
 /// An operator with options may also have `specialize(use)`, which calls `use` with a copy of
 /// itself whose options are known to the compiler, so that dense loops do not test them.
 #pragma once
@@ -70,9 +71,9 @@ WINDROW_INLINE void run_any_rows(const Op& op, Plane plane, Grid<Out> out,
 
 /// A block that is computed early and stored late. It can then overlap its neighbours, to cover a
 /// ragged end, even in place.
-template <typename Op, typename Out>
+template <typename Op, typename Out, Index size = Op::block>
 struct HeldBlock {
-  Out results[Op::block];
+  Out results[size];
 
   WINDROW_INLINE void store(Out* to) const noexcept {
     move_bytes<sizeof results>(reinterpret_cast<const Byte*>(results), reinterpret_cast<Byte*>(to));
@@ -97,28 +98,6 @@ class Reader {
  private:
   const T* row_;
   T copy_[sizeof(Vector<T>) / sizeof(T)];
-};
-
-/// Presents rows of half a vector as one long row.
-template <typename T>
-class HalfRowReader {
- public:
-  WINDROW_INLINE explicit HalfRowReader(Grid<const T> grid) noexcept  // NOLINT(*-member-init)
-      : first_{grid.at}, pitch_{grid.pitch} {}
-
-  WINDROW_INLINE const T* block_at(Index i) noexcept {
-    const T* const row = first_ + static_cast<Index>(static_cast<std::size_t>(i) / half) * pitch_;
-    join_halves(reinterpret_cast<const Byte*>(row), reinterpret_cast<const Byte*>(row + pitch_),
-                reinterpret_cast<Byte*>(copy_));
-    return copy_;
-  }
-
- private:
-  static constexpr std::size_t half = sizeof(Vector<T>) / sizeof(T) / 2;
-
-  const T* first_;
-  Index pitch_;
-  T copy_[2 * half];
 };
 
 /// A row of at least one block.
@@ -158,26 +137,62 @@ WINDROW_INLINE Index stream_row(const Op& op, Index i, Index length, Out* out,
   return i + (sections - 1) * section;
 }
 
-/// A long row of light work is bound by its stores. So they are aligned, and with `streams` they
-/// pass the cache by.
+/// Two blocks and then their two stores. So they may overlap, even in place.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_pair(const Op& op, Index first, Index second, Out* out,
+                             const In*... in) noexcept {
+  HeldBlock<Op, Out> earlier;
+  HeldBlock<Op, Out> later;
+  op.run_block(in + first..., earlier.results);
+  op.run_block(in + second..., later.results);
+  earlier.store(out + first);
+  later.store(out + second);
+}
+
+/// A long row of light work is bound by its stores. So they are aligned and in order, and with
+/// `streams` they pass the cache by.
 template <typename Op, typename Out, typename... In>
 WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out* out,
                                    const In*... in) noexcept {
-  const Index last = length - Op::block;
-  HeldBlock<Op, Out> head;
-  HeldBlock<Op, Out> tail;
-  op.run_block(in..., head.results);
-  op.run_block(in + last..., tail.results);
   Index i = distance_to_alignment(out) % Op::block;
+  if (i > 0) {
+    run_pair(op, 0, i, out, in...);
+    i += Op::block;
+  }
   if constexpr (has_streaming_stores && Op::block == lanes<Out>)
     if (streams) [[unlikely]]
-      i = stream_row(op, i, length, out, in...);
+      i = stream_row(op, i, length - Op::block, out, in...);
+  const Index last = length - Op::block;
   specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
-    constexpr Index turn = Op::unroll * Op::block;
-    for (; i <= length - turn; i += turn) run_blocks<Op::unroll>(known, out + i, in + i...);
+    // At 64 bytes, pairs were measured to be a tenth faster than single blocks or fours.
+    constexpr Index pairs = widest_move == cache_line ? 1 : Op::unroll / 2;
+    for (; i <= last - 2 * pairs * Op::block; i += 2 * pairs * Op::block) {
+#pragma GCC unroll 4
+      for (Index k = 0; k < 2 * pairs * Op::block; k += 2 * Op::block)
+        run_pair(known, i + k, i + k + Op::block, out, in...);
+    }
   });
-  for (; i < last; i += Op::block) op.run_block(in + i..., out + i);
-  head.store(out);
+  for (; i <= last - Op::block; i += Op::block) op.run_block(in + i..., out + i);
+  run_pair(op, i, last, out, in...);
+}
+
+template <typename Op>
+concept HasHalfBlock = requires(const Op& op) {
+  op.run_half_block(nullptr, nullptr, nullptr);
+};
+
+/// A row that ends within half a block of a whole one.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_row_and_half(const Op& op, Index length, Out* out,
+                                     const In*... in) noexcept {
+  const Index last = length - Op::block / 2;
+  HeldBlock<Op, Out, Op::block / 2> tail;
+  // Where the compiler can see that nothing overlaps, stores in order are a little faster.
+  const bool in_order = __builtin_constant_p(length) && last % Op::block == 0;
+  if (!in_order) op.run_half_block(in + last..., tail.results);
+#pragma GCC unroll 2
+  for (Index i = 0; i < last; i += Op::block) op.run_block(in + i..., out + i);
+  if (in_order) op.run_half_block(in + last..., tail.results);
   tail.store(out + last);
 }
 
@@ -185,32 +200,84 @@ template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_each_row(const Op& op, Plane plane, Grid<Out> out,
                                  Grid<const In>... in) noexcept {
   specialize(op, [&](const Op& known) WINDROW_INLINE_LAMBDA {
+    if constexpr (HasHalfBlock<Op>) {
+      if (plane.length < Op::block ||
+          (plane.rows > 1 && (plane.length - 1) % Op::block < Op::block / 2)) {
+        for (Index row = 0; row < plane.rows; ++row)
+          run_row_and_half(known, plane.length, out.from(row, 0).at, in.from(row, 0).at...);
+        return;
+      }
+    }
     for (Index row = 0; row < plane.rows; ++row)
       run_row(known, plane.length, out.from(row, 0).at, Reader<1, In>{in.from(row, 0).at}...);
   });
 }
 
-/// Heavy work has loops in functions of their own, where its constants get the registers.
-template <typename Op, typename Out, typename... In>
-WINDROW_NOINLINE void run_heavy_rows(const Op& shared, Plane plane, const Grid<Out>& out,
-                                     const Grid<const In>&... in) noexcept {
-  run_each_row(Op{shared}, plane, out, in...);
-}
+/// An operator with its type erased, and its one loop.
+struct RowRoutine {
+  /// Takes the inputs and then the output, with steps and pitches in bytes. Rows hold at least a
+  /// block, and are dense. For light work an input's step may be 0: each row is then one block,
+  /// to be repeated.
+  void (*run)(const void* op, Plane plane, const Grid<Byte>* grids) noexcept;
+  const void* op;
+  Index block;
+  bool is_light;
+};
 
 template <typename Op, typename Out, typename... In>
-WINDROW_NOINLINE void run_half_rows(const Op& shared, Index length, Out* out,
-                                    const Grid<const In>&... in) noexcept {
-  specialize(Op{shared}, [&](const Op& known) WINDROW_INLINE_LAMBDA {
-    run_row(known, length, out, HalfRowReader<In>{in}...);
+WINDROW_INLINE void run_light_row(const Op& op, Index length, Out* out,
+                                  const Grid<const In>... in) noexcept {
+  const Index last = length - Op::block;
+  HeldBlock<Op, Out> tail;
+  op.run_block(in.at + last * in.step..., tail.results);
+  if (last > 0) {
+    HeldBlock<Op, Out> head;
+    op.run_block(in.at..., head.results);
+    // Along a long row, aligned stores repay the block that they cost.
+    Index i = Op::block;
+    if (length >= 32 * Op::block) i -= (lanes<Out> - distance_to_alignment(out)) % Op::block;
+    for (; i < last; i += Op::block) op.run_block(in.at + i * in.step..., out + i);
+    head.store(out);
+  }
+  tail.store(out + last);
+}
+
+template <typename Op, typename Out, typename... In, std::size_t... i>
+WINDROW_INLINE void run_erased_rows(const Op& op, Plane plane, const Grid<Byte>* grids,
+                                    std::index_sequence<i...> /*inputs*/) noexcept {
+  Byte* at[]{grids[i].at..., grids[sizeof...(In)].at};
+  for (Index row = 0; row < plane.rows; ++row) {
+    Out* const out = reinterpret_cast<Out*>(at[sizeof...(In)]);
+    if constexpr (IsLight<Op>)
+      run_light_row(op, plane.length, out,
+                    Grid<const In>{reinterpret_cast<In*>(at[i]), grids[i].step == 0 ? 0 : 1, 0}...);
+    else
+      run_row(op, plane.length, out, Reader<1, In>{reinterpret_cast<In*>(at[i])}...);
+    ((at[i] += grids[i].pitch), ..., (at[sizeof...(In)] += grids[sizeof...(In)].pitch));
+  }
+}
+
+/// A function of its own, and on a copy of the operator, whose constants then get the registers.
+template <typename Op, typename Out, typename... In>
+WINDROW_NOINLINE void run_rows_of(const void* op, Plane plane, const Grid<Byte>* grids) noexcept {
+  specialize(Op{*static_cast<const Op*>(op)}, [&](const Op& known) WINDROW_INLINE_LAMBDA {
+    run_erased_rows<Op, Out, In...>(known, plane, grids, std::index_sequence_for<In...>{});
   });
 }
 
-/// Dense rows of at least one block.
+template <typename T>
+WINDROW_INLINE Grid<Byte> in_bytes(Grid<T> grid) noexcept {
+  return {reinterpret_cast<Byte*>(const_cast<std::remove_const_t<T>*>(grid.at)),
+          grid.step * Index{sizeof(T)}, grid.pitch * Index{sizeof(T)}};
+}
+
+/// Dense rows of at least one block, or of just half a block if there are such.
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_dense_rows(const Op& op, Plane plane, bool streams, Grid<Out> out,
                                    Grid<const In>... in) noexcept {
   if constexpr (!IsLight<Op>) {
-    run_heavy_rows(op, plane, out, in...);
+    const Grid<Byte> grids[]{in_bytes(in)..., in_bytes(out)};
+    run_rows_of<Op, Out, In...>(&op, plane, grids);
   } else if (plane.length < 64 * Op::block) {
     run_each_row(op, plane, out, in...);
   } else {

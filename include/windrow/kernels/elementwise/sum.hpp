@@ -54,6 +54,18 @@ struct Sum {
     store_vector(out, sum);
   }
 
+  WINDROW_INLINE void run_half_block(const Lhs* a, const Rhs* b, Out* out) const noexcept
+      requires(std::is_floating_point_v<Out>&& widest_move == cache_line) {
+    using Half [[gnu::vector_size(cache_line / 2)]] = Out;
+    Half sum;
+    Half term;
+    __builtin_memcpy(&sum, a, sizeof sum);
+    __builtin_memcpy(&term, b, sizeof term);
+    sum += term;
+    if (clamps) sum = sum < bounds.low ? bounds.low : bounds.high < sum ? bounds.high : sum;
+    __builtin_memcpy(out, &sum, sizeof sum);
+  }
+
   template <typename Use>
   WINDROW_INLINE void specialize(const Use& use) const noexcept {
     if (clamps) [[unlikely]]

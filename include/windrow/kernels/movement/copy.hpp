@@ -1,12 +1,12 @@
 /// \file
-/// The one strided copy, written by element size. It needs no alignment. It may read the gaps
-/// between a row's elements, but nothing before the first of them or after the last.
+/// The one strided copy, written by element size. It needs no alignment. It may read small gaps
+/// between the elements, but nothing before the first of them or after the last.
 #pragma once
 
 #include <windrow/core/bytes.hpp>
 #include <windrow/kernels/movement/transposition.hpp>
 #include <windrow/kernels/planes.hpp>
-#include <windrow/simd/moves.hpp>
+#include <windrow/simd/row_packer.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -30,9 +30,22 @@ WINDROW_INLINE void copy_short_runs(Plane plane, Grid<const Byte> from, Grid<Byt
   if constexpr (width > 1)
     if (plane.length < width) return copy_short_runs<width / 2>(plane, from, to);
   const Index last = plane.length - width;
+  if (last == 0) {
+    Index row = 0;
+    // Stores are scarcer than loads, so two rows that fill a vector share one.
+    if constexpr (2 * width == widest_move && width >= 16) {
+      const Index paired = to.pitch == width ? plane.rows - 1 : 0;
+#pragma GCC unroll 4
+      for (; row < paired; row += 2)
+        join_halves(from.from(row, 0).at, from.from(row + 1, 0).at, to.at + row * width);
+    }
+#pragma GCC unroll 4
+    for (; row < plane.rows; ++row) move_bytes<width>(from.from(row, 0).at, to.from(row, 0).at);
+    return;
+  }
   for (Index row = 0; row < plane.rows; ++row) {
     move_bytes<width>(from.from(row, 0).at, to.from(row, 0).at);
-    if (last > 0) move_bytes<width>(from.from(row, 0).at + last, to.from(row, 0).at + last);
+    move_bytes<width>(from.from(row, 0).at + last, to.from(row, 0).at + last);
   }
 }
 
@@ -72,9 +85,15 @@ WINDROW_INLINE void copy_one_by_one(Plane plane, Grid<const Byte> from, Grid<Byt
 
 template <Index bytes, Index step>
 WINDROW_INLINE void pick_rows(Plane plane, Grid<const Byte> from, Grid<Byte> to) noexcept {
-  copy_pieces<pick_width / bytes>(plane, {from.at, step * bytes, from.pitch},
-                                  {to.at, bytes, to.pitch},
-                                  [](const Byte* in, Byte* out) { pick<bytes, step>(in, out); });
+  constexpr Index width = pick_size<bytes> / bytes;
+  const Index last = plane.length - width;
+  for (Index row = 0; row < plane.rows; ++row) {
+    const Byte* const in = from.from(row, 0).at;
+    Byte* const out = to.from(row, 0).at;
+    for (Index i = 0; i < last; i += width)
+      pick<bytes, step, true>(in + i * step * bytes, out + i * bytes);
+    pick<bytes, step>(in + last * step * bytes, out + last * bytes);
+  }
 }
 
 template <Index bytes>
@@ -95,7 +114,7 @@ WINDROW_INLINE bool try_vector_copy(Plane plane, Grid<const Byte> from, Grid<Byt
     return true;
   }
   if constexpr (pick_width > 0) {
-    if (plane.length * bytes < pick_width) return false;
+    if (plane.length * bytes < pick_size<bytes>) return false;
     switch (from.step) {
       case -bytes: pick_rows<bytes, -1>(plane, from, to); return true;
       case 2 * bytes: pick_rows<bytes, 2>(plane, from, to); return true;
@@ -141,12 +160,48 @@ WINDROW_INLINE void copy_plane(Plane plane, Grid<const Byte> from, Grid<Byte> to
     copy_one_by_one<bytes>(plane, from, to);
 }
 
+template <Index bytes>
+WINDROW_NOINLINE void copy_left_over(Plane plane, Grid<const Byte> from, Grid<Byte> to) noexcept {
+  copy_plane<bytes>(plane, from, to);
+}
+
+/// Copies short rows to a dense target several at a time, if that is the quickest way.
+template <Index bytes>
+WINDROW_NOINLINE bool try_packing(const Loops<2>& loops, const Byte* from, Byte* to,
+                                  Range range) noexcept {
+  const auto& [length, step] = loops.loop[0];
+  const auto& [count, pitch] = loops.loop[1];
+  const ShortRows<bytes> rows{length, step[0] * bytes, pitch[0] * bytes};
+  const Index group = min_of(rows.most_at_once(), count);
+  const Index run = length * bytes;
+  const Index moves = step[0] != 1 ? length : std::has_single_bit(std::size_t(run)) ? 1 : 2;
+  if (group * moves < 4 || (pitch[0] == 0 && !Shuffle<bytes>::is_exact)) return false;
+
+  const RowPacker<bytes> packer{rows, group};
+  for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
+    const Grid<const Byte> source{from + offset[0] * bytes, rows.step, rows.pitch};
+    const Grid<Byte> target{to + offset[1] * bytes, bytes, run};
+    const Range packed =
+        plane.length == loops.loop[0].extent ? packer.part_of(plane.rows) : Range{};
+    if (packed.begin > 0) copy_left_over<bytes>({plane.length, packed.begin}, source, target);
+    if (packed.end > 0) packer.pack(packed, source.at, target.at);
+    if (packed.end < plane.rows)
+      copy_left_over<bytes>({plane.length, plane.rows - packed.end}, source.from(packed.end, 0),
+                            target.from(packed.end, 0));
+  });
+  return true;
+}
+
 /// Copies the elements in `range`. A source stride of 0 repeats an element. The two tensors must
 /// not share an element.
 template <Index bytes>
 void copy_elements(const Loops<2>& loops, const Byte* from, Byte* to, Range range) noexcept {
   const auto& step = loops.loop[0].stride;
   const auto& pitch = loops.loop[1].stride;
+  if constexpr (pack_width > 0 && bytes <= 8 && (bytes & (bytes - 1)) == 0)
+    if (const Index length = loops.loop[0].extent; length * bytes <= pack_width && step[1] == 1 &&
+                                                   pitch[1] == length && loops.size > 15 * length)
+      if (try_packing<bytes>(loops, from, to, range)) return;
   for_each_plane(loops, range, [&](Plane plane, const Index* offset) WINDROW_INLINE_LAMBDA {
     const Grid<const Byte> source{from + offset[0] * bytes, step[0] * bytes, pitch[0] * bytes};
     const Grid<Byte> target{to + offset[1] * bytes, step[1] * bytes, pitch[1] * bytes};

@@ -8,7 +8,8 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 inline constexpr bool has_streaming_stores = false;
-inline constexpr bool has_wide_vectors = false;
+template <Index bytes>
+inline constexpr bool shuffles_across = false;
 inline constexpr Index pick_width = 0;
 std::uint32_t look_up(const Byte* from, Index next, const Byte* index) noexcept;
 

@@ -1,5 +1,5 @@
 /// \file
-/// Streaming stores, and moves of half a register.
+/// Streaming stores, and shuffles of bytes.
 #pragma once
 
 #include <windrow/simd/vector.hpp>
@@ -16,7 +16,19 @@ WINDROW_INLINE void stream_vector(const void* from, void* to) noexcept {
 
 WINDROW_INLINE void finish_streaming() noexcept { _mm_sfence(); }
 
-inline constexpr bool has_wide_vectors = WINDROW_SIMD_X86 >= 256;
+template <Index bytes>
+#ifdef WINDROW_SIMD_AVX512_VBMI
+inline constexpr bool shuffles_across = true;
+#else
+inline constexpr bool shuffles_across = WINDROW_SIMD_X86 == 512 && bytes > 1;
+#endif
+
+#ifdef WINDROW_SIMD_SSE4
+WINDROW_INLINE __m128i look_up(const Byte* from, const Byte* index) noexcept {
+  return _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)),
+                          _mm_loadu_si128(reinterpret_cast<const __m128i*>(index)));
+}
+#endif
 
 #if WINDROW_SIMD_X86 >= 256
 
@@ -54,7 +66,7 @@ WINDROW_INLINE void store_halves(__m256i value, Byte* to, Index next) noexcept {
 inline constexpr Index pick_width = 16;
 
 WINDROW_INLINE __m128i look_up(const Byte* from, Index /*next*/, const Byte* index) noexcept {
-  return _mm_shuffle_epi8(load_vector(from), load_vector(index));
+  return look_up(from, index);
 }
 
 #else

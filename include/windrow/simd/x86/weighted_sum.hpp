@@ -17,7 +17,11 @@ WINDROW_INLINE WeightedSums weighted_sums(const T* a, const T* b, SumWeights wei
   const Ints upper = pair(weights.a >> 15, weights.b >> 15);
   const Ints lower = pair(weights.a & 0x7FFF, weights.b & 0x7FFF);
   const auto weigh = [&](Ints pairs) {
+#ifdef WINDROW_SIMD_AVX512_VNNI
+    const Ints sum = _mm512_dpwssd_epi32(splat(weights.bias), pairs, upper);
+#else
     const Ints sum = Ints(WINDROW_MM(madd_epi16)(pairs, upper)) + splat(weights.bias);
+#endif
     if constexpr (length == Weights::Short) return sum;
     return sum + Ints(WINDROW_MM(srai_epi32)(WINDROW_MM(madd_epi16)(pairs, lower), 15));
   };
@@ -52,11 +56,13 @@ template <typename T>
 WINDROW_INLINE void store_whole_parts(T* to, const WeightedSums& sums, T low, T high) noexcept {
   // The parts hold the even and the odd elements by turns.
   const auto wholes = [](Ints even, Ints odd) -> Ints {
-    const Ints lowered = WINDROW_MM(srli_epi32)(even, 16);
-#if defined(WINDROW_SIMD_SSE4) && WINDROW_SIMD_X86 < 512
-    return WINDROW_MM(blend_epi16)(lowered, odd, 0xAA);
+#if WINDROW_SIMD_X86 == 512
+    const __m512i upper_halves = _mm512_set4_epi32(0x0F0E, 0x0B0A, 0x0706, 0x0302);
+    return _mm512_mask_shuffle_epi8(odd, 0x3333333333333333, even, upper_halves);
+#elif defined(WINDROW_SIMD_SSE4)
+    return WINDROW_MM(blend_epi16)(WINDROW_MM(srli_epi32)(even, 16), odd, 0xAA);
 #else
-    return lowered | (odd & splat(~0xFFFF));
+    return Ints(_mm_srli_epi32(even, 16)) | (odd & splat(~0xFFFF));
 #endif
   };
   const Ints first = wholes(sums.part[0], sums.part[1]);
