@@ -15,10 +15,17 @@ static_assert(std::endian::native == std::endian::little,
               "windrow needs a little-endian target: it uses a model's weights in place");
 
 #define WINDROW_INLINE [[gnu::always_inline]] inline
+/// GCC specialises a function for its callers, and each object file then keeps a copy of its own.
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
+#define WINDROW_ONE_COPY [[gnu::noclone]]
+#else
+#define WINDROW_ONE_COPY
+#endif
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
-#define WINDROW_NOINLINE [[gnu::noinline]]
-/// On planning code that is better small, and quick to compile, than fast.
-#define WINDROW_COLD [[gnu::cold, gnu::noinline]]
+#define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY
+/// On planning code, which is better small and quick to compile than fast. A function that always
+/// calls such code is taken for the same.
+#define WINDROW_COLD [[gnu::cold]] WINDROW_NOINLINE
 
 namespace windrow {
 

@@ -42,8 +42,8 @@ struct [[nodiscard]] Status {
 
   constexpr Status() noexcept;
   constexpr Status(const Status&) noexcept;
-  constexpr Status& operator=(const Status&) noexcept;
-  constexpr explicit Status(Error cause, Subject about = Subject::None) noexcept
+  WINDROW_ONE_COPY constexpr Status& operator=(const Status&) noexcept;
+  [[gnu::cold]] constexpr explicit Status(Error cause, Subject about = Subject::None) noexcept
       : error{cause}, subject{about} {}
 
   [[nodiscard]] constexpr bool ok() const noexcept { return error == Error::None; }
@@ -74,26 +74,39 @@ struct [[nodiscard]] Status {
     return *this;
   }
   /// The offending value or `DataType`.
-  WINDROW_NOINLINE constexpr Status& given(auto value) noexcept {
-    has_got = true;
-    got = static_cast<std::int64_t>(value);
-    return *this;
-  }
+  WINDROW_INLINE constexpr Status& given(auto value) noexcept { return set_got(widened(value)); }
   /// The value that was wanted (for `OutOfRange`, `TooLarge` and `TooSmall`, the bound), and the
   /// offending one.
-  WINDROW_NOINLINE constexpr Status& expecting(auto wanted, auto value) noexcept {
-    has_expected = true;
-    expected = static_cast<std::int64_t>(wanted);
-    return given(value);
+  WINDROW_INLINE constexpr Status& expecting(auto wanted, auto value) noexcept {
+    return set_both(widened(wanted), widened(value));
   }
   ///@}
+
+ private:
+  /// Most numbers become an `Index`, so that firmware links few forms of the two setters.
+  template <typename T>
+  WINDROW_INLINE static constexpr auto widened(T value) noexcept {
+    constexpr bool fits =
+        sizeof(T) < sizeof(Index) || (sizeof(T) == sizeof(Index) && std::is_signed_v<T>);
+    return static_cast<std::conditional_t<fits, Index, std::int64_t>>(value);
+  }
+  WINDROW_NOINLINE constexpr Status& set_got(auto value) noexcept {
+    has_got = true;
+    got = value;
+    return *this;
+  }
+  WINDROW_NOINLINE constexpr Status& set_both(auto wanted, auto value) noexcept {
+    has_expected = true;
+    expected = wanted;
+    return set_got(value);
+  }
 };
 
-// Defaulted out here, they are functions that a build for size can call, and not code that it must
+// Defined out here, they are functions that a build for size can call, and not code that it must
 // expand at every `return`. That is 2 kB of the run-time loader.
 constexpr Status::Status() noexcept = default;
-constexpr Status::Status(const Status&) noexcept = default;
 constexpr Status& Status::operator=(const Status&) noexcept = default;
+constexpr Status::Status(const Status& other) noexcept : Status{} { *this = other; }
 
 /// What a call returns when its types prove that it succeeds. It may be ignored.
 struct Ok {

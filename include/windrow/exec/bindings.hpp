@@ -35,16 +35,15 @@ inline bool has_aligned_weights(const Plan& plan) noexcept {
 inline Status check_buffer(const PortDescription& port, Subject subject,
                            std::size_t slot) noexcept {
   const std::size_t bytes = port.info.bytes();
-  Status status;
-  if (bytes == 0) return status;
-  if (port.buffer == nullptr)
-    status.error = Error::Unbound;
-  else if (port.size < bytes)
-    status.expecting(bytes, port.size).error = Error::TooSmall;
-  else if (!is_aligned(port.buffer, size_of(port.info.type)))
-    status.error = Error::Misaligned;
-  if (!status) status.about(subject, static_cast<Index>(slot));
-  return status;
+  const bool is_bound = port.buffer != nullptr;
+  if (bytes == 0 ||
+      (is_bound && port.size >= bytes && is_aligned(port.buffer, size_of(port.info.type))))
+    return {};
+  Status status{is_bound ? Error::Misaligned : Error::Unbound, subject};
+  if (is_bound && port.size < bytes)
+    status.expecting(static_cast<Index>(bytes), static_cast<Index>(port.size)).error =
+        Error::TooSmall;
+  return status.in_slot(static_cast<Index>(slot));
 }
 
 /// `ports` is the inputs and then the outputs. Inputs may overlap each other; nothing else may

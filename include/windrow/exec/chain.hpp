@@ -126,7 +126,7 @@ class ChainReader {
       for (Index port = 0; port < inner; ++port)
         if (table[port].tensor != connected) table.push(table[port]);
     }
-    table = {table.data + inner, table.size - inner, table.size - inner};
+    table.drop_front(inner);
   }
 
   GraphWriter& writer_;

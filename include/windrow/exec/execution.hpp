@@ -18,10 +18,41 @@ struct ExecutionContext {
   ExecutionOptions options{};
 };
 
+class Execution;
+
+namespace detail {
+
+/// The members of an `Execution` that move as plain bytes.
+class ExecutionData {
+  friend Execution;
+
+  /// The state that has been started, for plans with this key.
+  struct KeptState {
+    std::uint32_t key = 0;
+    Index bytes = 0;
+  };
+
+  const ModelData* model_ = nullptr;
+  const Plan* plan_ = nullptr;
+  bool checked_ = false;
+  bool unfused_ = false;
+  ExecutionContext context_;
+  Memory memory_;
+  Byte* state_ = nullptr;  // The arena follows.
+  KeptState kept_state_;
+  Scheduler scheduler_;
+  GroupRunner run_group_ = run_on_this_thread;
+  PlanStorage plan_storage_;
+  // Set by the calls that can make it necessary, so that a program without them does not link it.
+  Status (*replan_)(Execution&) noexcept = nullptr;
+};
+
+}  // namespace detail
+
 /// One user of a `Model`: its buffers, its arena and, if it departs from the model's shapes, types
 /// or layouts, a plan of its own. Use each from one thread at a time. A refusal leaves the
 /// execution usable, and writes no output unless a step failed on the data.
-class Execution {
+class Execution : private detail::ExecutionData {
  public:
   /// \cond
   Execution() noexcept = default;
@@ -104,7 +135,7 @@ class Execution {
   /// Plans now, if anything has changed. `execute` and `output` do so themselves.
   Status plan() noexcept {
     if (!claim_.holds()) return taken();
-    if (replan_ != nullptr) return (this->*replan_)();
+    if (replan_ != nullptr) return replan_(*this);
     if (plan_->pending || wants_unfused()) return Status{Error::Missing, Subject::PlanStorage};
     return {};
   }
@@ -121,7 +152,9 @@ class Execution {
     if (!claim_.holds()) return taken();
     const auto* const old = reinterpret_cast<const Byte*>(ports().data());
     const auto bytes = static_cast<std::size_t>(state_ + kept_state_.bytes - old);
-    WINDROW_TRY(move_to(memory));
+    if (const std::size_t needed = bytes + detail::tensor_alignment - 1; memory.size() < needed)
+      return detail::too_small(Subject::Memory, needed, memory);
+    use_memory(memory);
     if (bytes > 0) __builtin_memmove(static_cast<void*>(ports().data()), old, bytes);
     claim_.take(ports());
     bind_ports_in_arena();
@@ -163,12 +196,10 @@ class Execution {
   Status start(Model model, Memory memory, std::size_t needed) noexcept {
     model_ = &model.internals();
     plan_ = model_->plan;
-    if (memory.size() < needed)
-      return Status{Error::TooSmall, Subject::Memory}.expecting(needed, memory.size());
-    WINDROW_TRY(move_to(memory));
-    PortDescription* port = ports().data();
-    for (const detail::Table<Value>* values : {&plan_->inputs, &plan_->outputs})
-      for (const Value& value : *values) new (port++) PortDescription{value.info()};
+    if (memory.size() < needed) return detail::too_small(Subject::Memory, needed, memory);
+    use_memory(memory);
+    Index index = 0;
+    for (PortDescription& port : ports()) new (&port) PortDescription{plan_->port(index++).info()};
     claim_.take(ports());
     context_.shape_updated = plan_->pending;
     bind_ports_in_arena();
@@ -178,18 +209,12 @@ class Execution {
 
   void use_plan_storage(const detail::PlanStorage& storage) noexcept {
     plan_storage_ = storage;
-    replan_ = &Execution::replan;
+    allow_replanning();
     if (plan_ != model_->plan) invalidate_plan();
   }
   /// \endcond
 
  private:
-  /// The state that has been started, for plans with this key.
-  struct KeptState {
-    std::uint32_t key = 0;
-    Index bytes = 0;
-  };
-
   static Status taken() noexcept { return Status{Error::Taken, Subject::Memory}; }
 
   void run(const detail::Frame& frame) {
@@ -289,12 +314,16 @@ class Execution {
     });
   }
 
+  void allow_replanning() noexcept {
+    replan_ = [](Execution& self) noexcept { return self.replan(); };
+  }
+
   /// Until the next plan is made, `plan_` is the model's, which is always whole.
   void invalidate_plan() noexcept {
     context_.shape_updated = true;
     checked_ = false;
     plan_ = model_->plan;
-    replan_ = &Execution::replan;
+    allow_replanning();
   }
 
   [[nodiscard]] bool wants_unfused() const noexcept {
@@ -317,21 +346,18 @@ class Execution {
     return {};
   }
 
-  Status move_to(Memory memory) noexcept {
+  /// `memory` must have room for the records and the state that is kept.
+  void use_memory(Memory memory) noexcept {
     const auto inputs = static_cast<std::size_t>(model_->graph.inputs.size);
     const auto outputs = static_cast<std::size_t>(model_->graph.outputs.size);
     detail::Storage storage{memory.data(), memory.size()};
     auto* const records = static_cast<PortDescription*>(
         storage.take(static_cast<Index>(inputs + outputs), sizeof(PortDescription)));
-    auto* const state =
-        static_cast<Byte*>(storage.take(kept_state_.bytes, 1, detail::tensor_alignment));
-    if (!storage.fits())
-      return Status{Error::TooSmall, Subject::Memory}.expecting(storage.needed(), memory.size());
+    auto* const state = static_cast<Byte*>(storage.take(0, 1, detail::tensor_alignment));
     context_.desc = {{records, inputs}, {records + inputs, outputs}};
     memory_ = memory;
     state_ = state;
     checked_ = false;
-    return {};
   }
 
   /// A port is left unbound while the memory is too small for the arena.
@@ -339,44 +365,28 @@ class Execution {
     if (!model_->options.io_in_arena) return;
     const bool fits =
         static_cast<std::size_t>(detail::execution_bytes(*plan_, 1)) <= memory_.size();
-    PortDescription* port = ports().data();
-    for (const detail::Table<Value>* values : {&plan_->inputs, &plan_->outputs})
-      for (const Value& value : *values) {
-        const detail::Buffer& buffer = plan_->buffers[value.place.buffer];
-        port->buffer = fits ? state_ + plan_->state_bytes + buffer.where : nullptr;
-        port++->size = fits ? static_cast<std::size_t>(buffer.bytes) : 0;
-      }
+    Index index = 0;
+    for (PortDescription& port : ports()) {
+      const detail::Buffer& buffer = plan_->buffers[plan_->port(index++).place.buffer];
+      port.buffer = fits ? state_ + plan_->state_bytes + buffer.where : nullptr;
+      port.size = fits ? static_cast<std::size_t>(buffer.bytes) : 0;
+    }
   }
 
   WINDROW_NOINLINE Status check() noexcept {
     WINDROW_TRY(plan());
     const auto needed =
         static_cast<std::size_t>(detail::execution_bytes(*plan_, scheduler_.threads()));
-    if (memory_.size() < needed)
-      return Status{Error::TooSmall, Subject::Memory}.expecting(needed, memory_.size());
+    if (memory_.size() < needed) return detail::too_small(Subject::Memory, needed, memory_);
     if (!model_->options.io_in_arena)
       WINDROW_TRY(detail::check_buffers(ports(), context_.desc.inputs.size(), memory_));
-    if (kept_state_.key != plan_->state_key)
-      detail::Frame{*plan_, context_.desc, state_}.start_states();
+    if (kept_state_.key == 0 && plan_->state_key != 0) plan_->start_state(*plan_, state_);
     kept_state_ = {plan_->state_key, plan_->state_bytes};
     checked_ = true;
     return {};
   }
 
-  const detail::ModelData* model_ = nullptr;
-  const detail::Plan* plan_ = nullptr;
-  ExecutionContext context_;
-  Memory memory_;
-  Byte* state_ = nullptr;  // The arena follows.
-  KeptState kept_state_;
   detail::Claim claim_;
-  Scheduler scheduler_;
-  detail::GroupRunner run_group_ = detail::run_on_this_thread;
-  detail::PlanStorage plan_storage_;
-  // Set by the calls that can make it necessary, so that a program without them does not link it.
-  Status (Execution::*replan_)() noexcept = nullptr;
-  bool checked_ = false;
-  bool unfused_ = false;
 };
 
 }  // namespace windrow

@@ -271,8 +271,11 @@ class GraphBuilder {
                              std::int32_t index) const noexcept {
     using detail::Origin;
     const Name name = built.name.name_in(pool_);
-    detail::GraphTensor tensor{
-        .info = built.info, .name = name, .shape_is_binding = built.has_shape};
+    detail::GraphTensor tensor{{.name = name,
+                                .quantization = built.info.quantization,
+                                .type = built.info.type,
+                                .shape_is_binding = built.has_shape},
+                               built.info.shape};
     if (built.origin == Origin::Constant) writer.attach_data(tensor, built.data.in(pool_), pool_);
     if (built.scales.size > 4)
       writer.attach_scales(tensor, built.scales.in(pool_), built.scales_axis);

@@ -8,6 +8,31 @@
 
 namespace windrow {
 
+namespace detail {
+
+/// The model is usable unless `status` is set, or it `lacks_room`.
+template <ModelSource Source>
+const ModelData* load_into(Storage& tables, const Source& source, const OperatorSet& operators,
+                           PlanOptions options, Status& status) noexcept {
+  void* const room = tables.take(1, sizeof(ModelData));
+  if (!tables.fits()) return nullptr;
+  ModelData& model = *new (room) ModelData{};
+  model.operators = &operators;
+  model.options = options;
+
+  read_at_once(source, operators, model.graph, true, status);
+  model.graph.for_each_table([&](auto& table) { tables.place(table); });
+  const Index graph_bytes = tables.needed();
+  if (status.ok() && tables.fits()) read_at_once(source, operators, model.graph, false, status);
+  if (status.ok() && tables.fits())
+    model.plan = make_plan({model.graph, operators, options}, tables, status);
+  model.storage_bytes = tables.needed();
+  model.plan_bytes = tables.needed() - graph_bytes + 2 * tensor_alignment;
+  return &model;
+}
+
+}  // namespace detail
+
 /// Verifies and plans a model, in `storage`. Weights are not copied: the source and the storage
 /// must stay there, unchanged, while the model is used, and so must `operators`.
 ///
@@ -19,28 +44,12 @@ Result<Model> load_model(const Source& source, Memory storage, const OperatorSet
                          PlanOptions options = {}) noexcept {
   using namespace detail;
   Storage tables{storage.data(), storage.size()};
-  const auto too_small = [&]() -> Status {
-    return Status{Error::TooSmall, Subject::Storage}.expecting(tables.needed(), storage.size());
-  };
-  void* const room = tables.take(1, sizeof(ModelData));
-  if (!tables.fits()) return too_small();
-  ModelData& model = *new (room) ModelData{};
-  model.operators = &operators;
-  model.options = options;
-
-  ReadProgress progress;
-  Status status = read_graph(source, operators, model.graph, true, progress);
-  model.graph.for_each_table([&](auto& table) { tables.place(table); });
-  const Index graph_bytes = tables.needed();
-  if (status.ok() && tables.fits())
-    status = read_graph(source, operators, model.graph, false, progress = {});
-  if (status.ok() && tables.fits())
-    model.plan = make_plan({model.graph, operators, options}, tables, status);
-  if (lacks_room(status, tables)) return too_small();
-  WINDROW_TRY(status);
-  model.storage_bytes = tables.needed();
-  model.plan_bytes = tables.needed() - graph_bytes + 2 * tensor_alignment;
-  return Model{&model};
+  Status status;
+  const ModelData* const model = load_into(tables, source, operators, options, status);
+  if (lacks_room(status, tables))
+    status = too_small(Subject::Storage, static_cast<std::size_t>(tables.needed()), storage);
+  if (!status) return status;
+  return Model{model};
 }
 
 /// A model views its source, so the source may not be a temporary that owns its bytes.

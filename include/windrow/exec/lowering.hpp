@@ -46,9 +46,9 @@ constexpr NodeContext open_node(const Graph& graph, const Plan& plan, std::int32
     if (slot < node.inputs && tensors[slot] != none)
       recall(values[slot], graph, plan, tensors[slot]);
     else
-      values[slot] = {};
+      values[slot] = absent;
   }
-  return {{values, values + node.inputs},
+  return {{values, static_cast<std::size_t>(node.inputs)},
           tensors,
           {values + node.inputs, static_cast<std::size_t>(node.outputs)},
           declared,
@@ -60,12 +60,12 @@ class Lowering {
  public:
   constexpr Lowering(const PlanRequest& request, Plan& plan, PlanProgress& progress,
                      Status& status) noexcept
-      : request_{request},
-        graph_{request.graph},
-        plan_{plan},
-        progress_{progress},
-        writer_{request.graph, plan, request.operators, request.options, progress},
-        status_{status} {}
+      : request_{request}, graph_{request.graph}, plan_{plan}, writer_{request.graph,
+                                                                       plan,
+                                                                       request.operators,
+                                                                       request.options,
+                                                                       progress,
+                                                                       status} {}
 
   constexpr void run() noexcept {
     for_each(graph_.tensors.size, 2, &Lowering::add_constant);
@@ -73,31 +73,24 @@ class Lowering {
     for_each(graph_.order.size, 125, &Lowering::add_node);
     writer_.enter(none);
     for_each(graph_.outputs.size, 20, &Lowering::add_output);
-    ok();
   }
 
  private:
   WINDROW_INLINE constexpr void for_each(Index count, Index cost,
                                          void (Lowering::*add)(Index)) noexcept {
-    const Range items = progress_.turns.take(count, cost);
+    const Range items = writer_.progress().turns.take(count, cost);
     for (Index i = items.begin; i < items.end && ok(); ++i) (this->*add)(i);
   }
 
-  /// The writer's refusal comes first: an operator that saw its stand-in tensor may have erred.
-  constexpr bool ok() noexcept {
-    if (!writer_.status().ok() && !std::exchange(writer_refused_, true)) status_ = writer_.status();
-    return status_.ok();
-  }
+  [[nodiscard]] constexpr bool ok() const noexcept { return writer_.status().ok(); }
 
   constexpr void add_constant(Index index) noexcept {
     const StoredTensor& tensor = graph_.tensors[index];
     plan_.tensors[index] = {};
     if (tensor.origin != Origin::Constant || tensor.readers == 0) return;
     const Index element_bytes = size_of(tensor.type);
-    Index bytes = element_bytes;
-    for (Index axis = 0; axis < tensor.rank; ++axis)
-      bytes *= graph_.extents[tensor.first_extent + axis];
-    const auto position = static_cast<Index>(tensor.position % max_bytes);
+    const Index bytes = graph_.size(tensor) * element_bytes;
+    const auto position = static_cast<Index>(tensor.position / 4);
     plan_.tensors[index].place =
         writer_.add_place(bytes, element_bytes, Space::Constant, position, tensor.data);
     if ((tensor.position & static_cast<std::uint32_t>(element_bytes - 1)) != 0)
@@ -105,17 +98,23 @@ class Lowering {
   }
 
   WINDROW_NOINLINE constexpr void align(std::int32_t constant) noexcept {
-    writer_.assign(constant, writer_.clone(value_of(graph_, plan_, constant)));
+    keep_copy(constant, value_of(graph_, plan_, constant));
+  }
+
+  WINDROW_NOINLINE constexpr void keep_copy(std::int32_t tensor, const Value& value) noexcept {
+    writer_.assign(tensor, writer_.clone(value));
   }
 
   WINDROW_NOINLINE constexpr void add_input(Index port) noexcept {
     const std::int32_t tensor = graph_.inputs[port].tensor;
     const TensorInfo own = graph_.info(tensor);
     Value& held = plan_.inputs[plan_.inputs.size++];
-    if (const Boundary* const boundary = request_.boundary)
-      status_ = boundary->enter(*boundary, writer_, port, own, held);
-    else
-      writer_.assign(tensor, held = writer_.add_buffer(own, Space::Input, port));
+    if (const Boundary* const boundary = request_.boundary) {
+      writer_.refuse(boundary->enter(*boundary, writer_, port, own, held));
+    } else {
+      writer_.allocate(held, own, Space::Input, port);
+      writer_.assign(tensor, held);
+    }
   }
 
   WINDROW_NOINLINE constexpr void add_node(Index position) noexcept {
@@ -125,10 +124,10 @@ class Lowering {
         open_node(graph_, plan_, index, plan_.at_hand.data, plan_.declared.data);
     writer_.enter(index);
     Planner planner{writer_, context};
-    status_ = node.op->prepare(planner);
+    writer_.refuse(node.op->prepare(planner));
     for (Index slot = 0; slot < node.outputs && ok(); ++slot)
       keep_result(context.tensors[node.inputs + slot], context.outputs.data()[slot], slot);
-    if (!ok()) blame(status_, node);
+    if (!ok()) blame(writer_.refusal(), node);
   }
 
   WINDROW_NOINLINE constexpr void keep_result(std::int32_t index, Value& value,
@@ -136,36 +135,35 @@ class Lowering {
     const StoredTensor& tensor = graph_.tensors[index];
     if (tensor.is_armnn && value.rank() == 0) value.layout.push_back(1, 1);
     if (!value.present())
-      status_.error = Error::Missing;
-    else if (tensor.shape_is_binding && !progress_.resized)
-      status_ = expect_shape(Subject::Output, plan_.declared[slot].shape, value.shape());
-    if (!status_) return static_cast<void>(status_.about(Subject::Output, slot));
-    // So no tensor of the graph changes once it is written, which every pass relies on.
-    if (value.place.state) value = writer_.clone(value);
-    writer_.assign(index, value);
+      writer_.refuse(Error::Missing, Subject::Output);
+    else if (tensor.shape_is_binding && !writer_.progress().resized)
+      writer_.refuse(expect_shape(Subject::Output, plan_.declared[slot].shape, value.shape()));
+    if (!ok())
+      writer_.refusal().in_slot(slot);
+    else if (value.place.state)  // No tensor changes once it is written: every pass relies on that.
+      keep_copy(index, value);
+    else
+      writer_.assign(index, value);
   }
 
   WINDROW_NOINLINE constexpr void add_output(Index port) noexcept {
     Value value = value_of(graph_, plan_, graph_.outputs[port].tensor);
     if (const Boundary* const boundary = request_.boundary)
-      status_ = boundary->leave(*boundary, writer_, port, value);
-    if (status_.ok()) plan_.outputs.push(writer_.deliver(value, port));
+      writer_.refuse(boundary->leave(*boundary, writer_, port, value));
+    if (ok()) writer_.deliver(value, port);
   }
 
   const PlanRequest& request_;
   const Graph& graph_;
   Plan& plan_;
-  PlanProgress& progress_;
   PlanWriter writer_;
-  Status& status_;
-  bool writer_refused_ = false;
 };
 
 /// Counts the rows of a plan of which only `known` and the tables that the graph sizes have room;
 /// or fills one whose tables have the room that was counted, readies it, and sizes `derived`. Runs
 /// no recipe.
-WINDROW_NOINLINE constexpr void lower(const PlanRequest& request, Plan& plan, bool counting,
-                                      PlanProgress& progress, Status& status) noexcept {
+constexpr void lower(const PlanRequest& request, Plan& plan, bool counting, PlanProgress& progress,
+                     Status& status) noexcept {
   Lowering{request, plan, progress, status}.run();
   if (!status) return;
   Turns& turns = progress.turns;
@@ -174,7 +172,7 @@ WINDROW_NOINLINE constexpr void lower(const PlanRequest& request, Plan& plan, bo
     return;
   }
   if (turns.take_one(request.graph.edges.size / 2)) drop_needless_steps(plan);
-  place_recipes(plan, turns);
+  place_recipes(plan, turns, progress.find_twin);
   if (turns.take_one(plan.steps.size * 2) && request.options.optimize) fuse_pointwise_steps(plan);
   if (MemoryPlanner{plan, request.options, progress}.run()) return;
   status.error = Error::TooLarge;

@@ -49,8 +49,8 @@ WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan, Err
   const auto declare = [&](const Table<Port>& ports, Table<Value>& values) {
     values.size = 0;
     for (const Port& port : ports) {
-      const TensorInfo info = graph.info(port.tensor);
-      values.push({info.type, info.quantization, BoundedLayout{info.shape}});
+      plan.tensors[port.tensor] = {};
+      recall(values[values.size++], graph, plan, port.tensor);
     }
   };
   plan.pending = graph.has_dynamic_axes && depends_on_shapes(error);
@@ -61,6 +61,12 @@ WINDROW_NOINLINE inline bool wait_for_inputs(const Graph& graph, Plan& plan, Err
   declare(graph.outputs, plan.outputs);
   plan.buffers.size = plan.steps.size = plan.recipes.size = plan.state_bytes = 0;
   return true;
+}
+
+WINDROW_NOINLINE inline void lower_at_once(const PlanRequest& request, Plan& plan, bool counting,
+                                           Status& status) noexcept {
+  PlanProgress progress;
+  lower(request, plan, counting, progress, status);
 }
 
 /// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables
@@ -80,8 +86,7 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   if (!storage.fits()) return nullptr;
 
   plan.known = storage.rest();
-  PlanProgress progress;
-  lower(request, plan, true, progress, status);
+  lower_at_once(request, plan, true, status);
   const bool may_wait = request.boundary == nullptr && !request.options.io_in_arena;
   if (may_wait && wait_for_inputs(request.graph, plan, status.error)) {
     storage.take(plan.known_peak, 1);  // Counting needed this much, so loading does.
@@ -90,8 +95,8 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   }
   place_counted_tables(storage, plan);
   if (!status || !storage.fits()) return nullptr;
-  lower(request, plan, false, progress = {}, status);
-  storage.place(plan.derived, tensor_alignment);
+  lower_at_once(request, plan, false, status);
+  storage.place_aligned(plan.derived);
   if (status.ok() && storage.fits()) run_recipes(plan);
   return &plan;
 }

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <windrow/core/config.hpp>
 #include <windrow/core/standard.hpp>
+#include <windrow/core/status.hpp>
 
 namespace windrow {
 
@@ -41,5 +42,16 @@ class Memory {
   void* data_ = nullptr;
   std::size_t size_ = 0;
 };
+
+namespace detail {
+
+/// For at most `max_bytes` or so, which is all that anything needs.
+WINDROW_NOINLINE inline Status too_small(Subject subject, std::size_t needed,
+                                         Memory given) noexcept {
+  return Status{Error::TooSmall, subject}.expecting(static_cast<Index>(needed),
+                                                    static_cast<Index>(given.size()));
+}
+
+}  // namespace detail
 
 }  // namespace windrow

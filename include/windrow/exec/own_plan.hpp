@@ -12,14 +12,13 @@ namespace windrow::detail {
 /// Whether the model's own plan will not do for these ports.
 inline bool departs_from(const Plan& plan, const IoDescription& io) noexcept {
   bool departs = plan.pending;
-  const PortDescription* port = io.inputs.data();  // The outputs follow.
-  for (const Table<Value>* values : {&plan.inputs, &plan.outputs})
-    for (const Value& value : *values) {
-      departs = departs || port->layout != DataLayout::NHWC || port->info.type != value.type ||
-                port->info.quantization != value.quantization ||
-                (values == &plan.inputs && port->info.shape != value.shape());
-      ++port;
-    }
+  for (Index index = 0; index < plan.inputs.size + plan.outputs.size; ++index) {
+    const PortDescription& port = io.inputs.data()[index];  // The outputs follow.
+    const Value& value = plan.port(index);
+    departs = departs || port.layout != DataLayout::NHWC || port.info.type != value.type ||
+              port.info.quantization != value.quantization ||
+              (index < plan.inputs.size && port.info.shape != value.shape());
+  }
   return departs;
 }
 
@@ -101,8 +100,7 @@ inline Status make_own_plan(const ModelData& model, const IoDescription& io, boo
     }
     const auto needed = static_cast<std::size_t>(storage.needed());
     if (room.owner != nullptr) room.memory = room.grow(room.owner, needed);
-    if (room.memory.size() < needed)
-      return Status{Error::TooSmall, Subject::PlanStorage}.expecting(needed, room.memory.size());
+    if (room.memory.size() < needed) return too_small(Subject::PlanStorage, needed, room.memory);
   }
 }
 

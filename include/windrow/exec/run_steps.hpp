@@ -15,13 +15,6 @@ inline Byte* origin_of_tile(Byte* slot, Index first, Index element_bytes) noexce
                                  static_cast<std::uintptr_t>(first * element_bytes));
 }
 
-/// Fills state with copies of what it starts as.
-inline void start_state(Byte* state, Index bytes, const Byte* initial,
-                        Index initial_bytes) noexcept {
-  for (Index i = 0; i < bytes; ++i)
-    state[i] = i < initial_bytes ? initial[i] : state[i - initial_bytes];
-}
-
 /// A plan, and the memory that its buffers lie in for one run.
 struct Frame {
   const Plan& plan;
@@ -82,13 +75,6 @@ struct Frame {
       return false;
     blame(*refusal, graph.nodes[step.node]);
     return true;
-  }
-
-  void start_states() const noexcept {
-    for (const Buffer& buffer : plan.buffers)
-      if (buffer.space == Space::State)
-        start_state(state + buffer.where, buffer.bytes, address({buffer.host}),
-                    plan.buffers[buffer.host].bytes);
   }
 
  private:

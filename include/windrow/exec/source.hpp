@@ -45,16 +45,21 @@ constexpr void write_source(GraphWriter& writer, const Source& source) noexcept 
 /// Counts the rows of a graph whose tables have no room; or fills, checks and orders one whose
 /// tables have the room that was counted.
 template <ModelSource Source>
-WINDROW_NOINLINE constexpr Status read_graph(const Source& source, const OperatorSet& operators,
-                                             Graph& graph, bool counting,
-                                             ReadProgress& progress) noexcept {
-  GraphWriter writer{graph, operators, counting, progress};
+constexpr void read_graph(const Source& source, const OperatorSet& operators, Graph& graph,
+                          bool counting, ReadProgress& progress, Status& status) noexcept {
+  GraphWriter writer{graph, operators, counting, progress, status};
   write_source(writer, source);
   if (!counting && writer.once(graph.edges.capacity)) {
     writer.finish();
     if (writer.ok()) Wiring{graph, writer.refusal()}.run();
   }
-  return writer.status();
+}
+
+template <ModelSource Source>
+WINDROW_NOINLINE void read_at_once(const Source& source, const OperatorSet& operators, Graph& graph,
+                                   bool counting, Status& status) noexcept {
+  ReadProgress progress;
+  read_graph(source, operators, graph, counting, progress, status);
 }
 
 }  // namespace detail

@@ -47,8 +47,7 @@ template <typename Input, Index index>
 struct StaticPort {
   static constexpr const Plan& plan = compiled_plan<Input>.plan;
   static constexpr bool is_input = index < plan.inputs.size;
-  static constexpr Value value =
-      is_input ? plan.inputs[index] : plan.outputs[index - plan.inputs.size];
+  static constexpr Value value = plan.port(index);
 
   template <Index... axis>
   static Extents<value.extent(axis)...> extents(std::integer_sequence<Index, axis...>);

@@ -47,14 +47,14 @@ class NodeReader {
   }
 
   /// The fused activation in a slot of the builtin options. An Arm NN layer has none.
-  constexpr Result<Activation> activation(fb::Table options, int slot) const noexcept {
+  constexpr Result<Activation> activation(const fb::Table& options, int slot) const noexcept {
     const std::int8_t code = is_armnn() ? std::int8_t{0} : options.get<std::int8_t>(slot);
     if (code < 0 || code > 3) return Status{Error::Unsupported, Subject::Activation}.given(code);
     return Activation{code};
   }
 
   /// A vector of 32-bit integers. One that is too long gives a list that says so by its size.
-  [[nodiscard]] static constexpr IndexList integers(fb::Table options, int slot) noexcept {
+  [[nodiscard]] static constexpr IndexList integers(const fb::Table& options, int slot) noexcept {
     const auto vector = options.vector<std::int32_t>(slot);
     IndexList list;
     for (Index i = 0; i < vector.size() && i <= IndexList::capacity; ++i) list.push_back(vector[i]);
@@ -78,8 +78,8 @@ class NodeReader {
 namespace detail {
 
 /// Has the operator of the node that was begun parse its options, and ends the node.
-constexpr void parse_node(GraphWriter& writer, const OperatorId& id, fb::Table node,
-                          fb::Table versions = {}) noexcept {
+constexpr void parse_node(GraphWriter& writer, const OperatorId& id, const fb::Table& node,
+                          const fb::Table& versions = {}) noexcept {
   NodeReader reader{writer, id, node, versions};
   if (const Status status = writer.node().op->parse(reader); !status) writer.fail(status);
   writer.end_node();
@@ -87,11 +87,9 @@ constexpr void parse_node(GraphWriter& writer, const OperatorId& id, fb::Table n
 }
 
 /// Extents as a file stores them. Too many give a shape that is refused.
-constexpr Shape read_shape(const fb::Vector<std::int32_t>& extents) noexcept {
-  Shape shape;
+constexpr void read_shape(const fb::Vector<std::int32_t>& extents, Shape& shape) noexcept {
   for (Index axis = 0; axis < extents.size() && axis <= max_rank; ++axis)
     shape.push_back(extents[axis]);
-  return shape;
 }
 
 /// Only these types have a quantisation that the arithmetic reads.

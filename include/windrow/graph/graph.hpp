@@ -22,47 +22,32 @@ namespace detail {
 /// Stands for no tensor, node, buffer or step.
 inline constexpr std::int32_t none = -1;
 
-/// A scale for each index along one axis.
-struct ChannelScales {
-  const Byte* data = nullptr;  ///< Floats, at any alignment.
-  std::int32_t count = 0;      ///< 0 for a tensor that has one scale or none.
-  std::int32_t axis = 0;
-};
-
 enum class Origin : std::uint8_t { None, Constant, Input, Node };
 
-/// A tensor as a source describes it.
-struct GraphTensor {
-  TensorInfo info{};  ///< For a node's result, the shape is only what the file declares.
-  Name name{};
-  ChannelScales channels{};
-  const Byte* data = nullptr;  ///< Of a constant.
-  std::uint32_t position = 0;  ///< Of that data in its file.
-  Origin origin = Origin::None;
-  bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
-  bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
-  std::uint8_t dynamic_axes = 0;  ///< A bit for each axis that the file leaves open.
-};
-
-/// The same as the graph keeps it, with just the axes in use, and with its connections.
+/// A tensor as the graph keeps it, with just the axes in use.
 struct StoredTensor {
   Name name{};
-  const Byte* data = nullptr;
+  const Byte* data = nullptr;  ///< Of a constant.
+  /// A float for each index along `scales_axis`, at any alignment, if `scale_count` is not 0.
   const Byte* scales = nullptr;
   Quantization quantization{};
-  std::uint32_t position = 0;
+  std::uint32_t position = 0;  ///< Of `data` in its file.
   std::int32_t scale_count = 0;
-  std::int32_t first_extent = 0;  ///< In `Graph::extents`.
+  std::int32_t first_extent = 0;  ///< In `Graph::extents`. A result's are only what is declared.
   std::int32_t producer = none;
-  std::int32_t readers = 0;          ///< Operands and model outputs that name it.
-  std::int32_t unnamed_port = none;  ///< While a signature is read: the next of its ports to name.
+  std::int32_t readers = 0;  ///< Operands and model outputs that name it.
   DataType type = DataType::Float32;
   std::uint8_t rank = 0;
   std::uint8_t scales_axis = 0;
+  std::uint8_t dynamic_axes = 0;  ///< A bit for each axis that the file leaves open.
   Origin origin = Origin::None;
-  bool shape_is_binding = false;
-  bool is_armnn = false;
-  std::uint8_t dynamic_axes = 0;
+  bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
+  bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
+};
+
+/// The same while a source describes it.
+struct GraphTensor : StoredTensor {
+  Shape shape{};
 };
 
 struct Node {
@@ -113,6 +98,14 @@ struct Graph {
     return {stored.type,
             Shape{std::span<const Index>{extents.data + stored.first_extent, stored.rank}},
             stored.quantization};
+  }
+
+  /// The number of elements, as declared.
+  [[nodiscard]] constexpr Index size(const StoredTensor& tensor) const noexcept {
+    Index elements = 1;
+    for (Index axis = 0; axis < tensor.rank; ++axis)
+      elements *= extents[tensor.first_extent + axis];
+    return elements;
   }
 
   [[nodiscard]] constexpr std::span<std::int32_t> inputs_of(const Node& node) const noexcept {

@@ -23,8 +23,12 @@ struct ReadProgress {
 class GraphWriter {
  public:
   constexpr GraphWriter(Graph& graph, const OperatorSet& operators, bool counting,
-                        ReadProgress& progress) noexcept
-      : graph_{graph}, operators_{operators}, counting_{counting}, progress_{progress} {}
+                        ReadProgress& progress, Status& status) noexcept
+      : graph_{graph},
+        operators_{operators},
+        counting_{counting},
+        progress_{progress},
+        status_{status} {}
 
   /// Rough costs, for `Turns`.
   static constexpr Index node_cost = 40;
@@ -101,7 +105,7 @@ class GraphWriter {
   constexpr void add_input(std::int32_t tensor) noexcept { add_edge(tensor, node_.inputs); }
   constexpr void add_output(std::int32_t tensor) noexcept { add_edge(tensor, node_.outputs); }
 
-  constexpr void add_descriptor(std::span<const Byte> bytes) noexcept {
+  WINDROW_COLD constexpr void add_descriptor(std::span<const Byte> bytes) noexcept {
     node_.descriptor = graph_.descriptors.append(bytes);
   }
 
@@ -113,40 +117,27 @@ class GraphWriter {
   }
 
   /// Checks the tensor's shape and its scale. Gives its index.
-  constexpr std::int32_t add_tensor(const GraphTensor& tensor) noexcept {
-    const TensorInfo& info = tensor.info;
-    const Index first_extent = graph_.extents.size;
-    for (const Index extent : info.shape) graph_.extents.push(extent);
-    const std::int32_t index =
-        graph_.tensors.push({.name = tensor.name,
-                             .data = tensor.data,
-                             .scales = tensor.channels.data,
-                             .quantization = info.quantization,
-                             .position = tensor.position,
-                             .scale_count = tensor.channels.count,
-                             .first_extent = static_cast<std::int32_t>(first_extent),
-                             .type = info.type,
-                             .rank = static_cast<std::uint8_t>(info.shape.rank()),
-                             .scales_axis = static_cast<std::uint8_t>(tensor.channels.axis),
-                             .origin = tensor.origin,
-                             .shape_is_binding = tensor.shape_is_binding,
-                             .is_armnn = tensor.is_armnn,
-                             .dynamic_axes = tensor.dynamic_axes});
+  constexpr std::int32_t add_tensor(GraphTensor& tensor) noexcept {
+    const bool was_ok = ok();
+    tensor.rank = static_cast<std::uint8_t>(tensor.shape.rank());
+    tensor.first_extent =
+        static_cast<std::int32_t>(graph_.extents.append({tensor.shape.begin(), tensor.rank}));
+    const std::int32_t index = graph_.tensors.push(tensor);
+    if (const Status status = tensor.shape.check(size_of(tensor.type)); !status) fail(status);
+    if (tensor.quantization.is_quantized() && !is_usable_scale(tensor.quantization.scale))
+      fail(Error::BadScale);
+    if (was_ok && !ok()) status_.in_tensor(index);
     check_limit(Subject::Tensor, graph_.tensors.size, max_tensors);
-    if (const Status status = info.shape.check(size_of(info.type)); !status)
-      fail(status).in_tensor(index);
-    if (info.quantization.is_quantized() && !is_usable_scale(info.quantization.scale))
-      fail(Error::BadScale).in_tensor(index);
     return index;
   }
 
   /// Makes `tensor` a constant, if `data` is enough for it. `file` is where the file starts.
   constexpr void attach_data(GraphTensor& tensor, std::span<const Byte> data,
                              const Byte* file) noexcept {
-    const Index element_bytes = size_of(tensor.info.type);
-    if (!tensor.info.shape.check(element_bytes)) return;  // `add_tensor` will say so.
-    if (data.size() < tensor.info.bytes())
-      fail(Error::TooSmall, Subject::Constant).expecting(tensor.info.bytes(), data.size());
+    const Index element_bytes = size_of(tensor.type);
+    if (!tensor.shape.check(element_bytes)) return;  // `add_tensor` will say so.
+    if (const Index bytes = tensor.shape.size() * element_bytes; std::ssize(data) < bytes)
+      fail(Error::TooSmall, Subject::Constant).expecting(bytes, std::ssize(data));
     tensor.origin = Origin::Constant;
     tensor.data = data.data();
     tensor.position = data.empty() ? 0 : static_cast<std::uint32_t>(data.data() - file);
@@ -162,9 +153,11 @@ class GraphWriter {
   /// used. A file can point many tensors at one long list, hence the limit on the total.
   constexpr void attach_scales(GraphTensor& tensor, std::span<const Byte> floats,
                                std::int32_t axis) noexcept {
-    const Shape& shape = tensor.info.shape;
+    const Shape& shape = tensor.shape;
     const auto count = static_cast<std::int32_t>(floats.size() / 4);
-    tensor.channels = {floats.data(), count, axis};
+    tensor.scales = floats.data();
+    tensor.scale_count = count;
+    tensor.scales_axis = static_cast<std::uint8_t>(axis);
     progress_.scales = min_of<Index>(progress_.scales + count, max_channel_scales + 1);
     check_limit(Subject::PerChannelScales, progress_.scales, max_channel_scales);
     if (axis < 0 || axis >= shape.rank())
@@ -215,8 +208,8 @@ class GraphWriter {
   const OperatorSet& operators_;
   bool counting_;
   ReadProgress& progress_;
+  Status& status_;
   Node node_;
-  Status status_;
   Status ignored_;
 };
 

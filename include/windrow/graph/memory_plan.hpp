@@ -58,16 +58,6 @@ class MemoryPlanner {
       if (plan_.steps[now].group != 0) (this->*visit)(static_cast<std::int32_t>(now));
   }
 
-  /// Calls `visit(buffer)` for the scratch and the operands of the group at `now`.
-  constexpr void for_each_buffer(std::int32_t now, const auto& visit) noexcept {
-    const Step* const leader = &plan_.steps[now];
-    for (const Step* step = leader; step != leader + leader->group; ++step) {
-      for (const Operand& operand : plan_.operands_of(*step))
-        if (operand.buffer != none) visit(operand.buffer);
-      if (step->scratch != none) visit(step->scratch);
-    }
-  }
-
   constexpr void start_group(std::int32_t now) noexcept {
     if (options_.optimize) work_in_place(now);
     if (plan_.steps[now].scratch == none) return;
@@ -78,7 +68,11 @@ class MemoryPlanner {
   }
 
   constexpr void place_group(std::int32_t now) noexcept {
-    for_each_buffer(now, [&](std::int32_t buffer) { place(buffer, now); });
+    const Step* const leader = &plan_.steps[now];
+    for (const Step* step = leader; step != leader + leader->group; ++step) {
+      for (const Operand& output : plan_.writes(*step)) place(output.buffer, now);
+      place(step->scratch, now);
+    }
   }
 
   /// Whether step `writer` of the group at `now` may overwrite `candidate`, element by element.
@@ -116,33 +110,20 @@ class MemoryPlanner {
     return buffer.space == Space::Arena && buffer.used && buffer.host == none;
   }
 
-  /// Brings a buffer's space to life or, if that is over by `now`, gives it up. Returns the change
-  /// in the bytes that are live.
-  constexpr Index set_live(std::int32_t index, bool live, std::int32_t now) noexcept {
-    const bool works_in_place =
-        buffers_[index].space == Space::Arena && buffers_[index].host != none;
-    Buffer& buffer = buffers_[works_in_place ? buffers_[index].host : index];
-    if (!needs_place(buffer) || buffer.live == live || (!live && buffer.last > now)) return 0;
-    buffer.live = live;
-    return live ? footprint(buffer) : -footprint(buffer);
-  }
-
   constexpr bool find_live_bound() noexcept {
-    Index total = 0;
-    for (const Buffer& buffer : plan_.buffers)
-      if (needs_place(buffer) && (total += footprint(buffer)) > max_bytes) return false;
     Index live = 0;
-    for (const Value& input : plan_.inputs) live += set_live(input.place.buffer, true, none);
-    plan_.arena_bytes = live;
-    for (std::int32_t now = 0; now < plan_.steps.size; now += plan_.steps[now].group) {
-      for (const bool born : {true, false}) {
-        for_each_buffer(now, [&](std::int32_t buffer) { live += set_live(buffer, born, now); });
-        plan_.arena_bytes = max_of(plan_.arena_bytes, live);
-      }
-      for (Index port = 0; now == 0 && port < plan_.inputs.size; ++port)  // Those never read.
-        live += set_live(plan_.inputs[port].place.buffer, false, now);
+    Index total = 0;
+    for (const Buffer& buffer : plan_.buffers) {
+      if (!needs_place(buffer)) continue;
+      const Index bytes = footprint(buffer);
+      if ((total += bytes) > max_bytes) return false;
+      (buffer.first == none ? live : plan_.steps[buffer.first].growth) += bytes;
+      const std::int32_t last = max_of<std::int32_t>(buffer.last, 0);
+      if (last < plan_.steps.size - 1) plan_.steps[last + 1].growth -= bytes;
     }
-    for (Buffer& buffer : plan_.buffers) buffer.live = false;
+    plan_.arena_bytes = live;
+    for (const Step& step : plan_.steps)
+      plan_.arena_bytes = max_of(plan_.arena_bytes, live += step.growth);
     return true;
   }
 
@@ -180,10 +161,11 @@ class MemoryPlanner {
   }
 
   constexpr void place(std::int32_t index, std::int32_t now) noexcept {
+    if (index == none) return;
     Buffer& buffer = buffers_[index];
     if (buffer.space == Space::Arena && buffer.host != none)
       buffer.where = buffers_[buffer.host].where;
-    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.live, true)) return;
+    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.placed, true)) return;
     const Spot spot = find_spot(footprint(buffer), now);
     buffer.where = spot.offset;
     buffer.above =

@@ -19,17 +19,17 @@ constexpr void drop_needless_steps(Plan& plan) noexcept {
   Index kept = plan.steps.size;
   for (Index index = plan.steps.size; index-- > 0;) {
     const Step& step = plan.steps[index];
+    const Operand* const first = plan.operands.data + step.first_operand;
+    const Operand* const end = first + step.inputs + step.outputs;
     bool needed = step.can_fail;
-    for (const Operand& output : plan.writes(step))
-      needed =
-          needed || (output.buffer != none && (plan.buffers[output.buffer].used ||
-                                               plan.buffers[output.buffer].space == Space::State));
+    for (const Operand* output = first + step.inputs; output != end; ++output)
+      needed = needed || (output->buffer != none && plan.buffers[output->buffer].used);
     if (!needed || step.units == 0) continue;
-    for (const Operand& operand : plan.operands_of(step))
-      if (operand.buffer != none) plan.buffers[operand.buffer].used = true;
+    for (const Operand* operand = first; operand != end; ++operand)
+      if (operand->buffer != none) plan.buffers[operand->buffer].used = true;
 
-    if (step.delivers_output && plan.reads(step)[0].fills_buffer) {
-      const std::int32_t result = plan.reads(step)[0].buffer;
+    if (step.delivers_output && first->fills_buffer) {
+      const std::int32_t result = first->buffer;
       Buffer& target = plan.result_of(step);
       if (Buffer& source = plan.buffers[result]; source.space == Space::Arena) {
         source.space = Space::Output;
@@ -41,7 +41,7 @@ constexpr void drop_needless_steps(Plan& plan) noexcept {
     }
     plan.steps[--kept] = step;
   }
-  plan.steps = {plan.steps.data + kept, plan.steps.size - kept, plan.steps.size - kept};
+  plan.steps.drop_front(kept);
 }
 
 /// Sets each buffer's `first` and `last`. The steps of a group count as one, the first of them.

@@ -35,7 +35,7 @@ struct Buffer {
   Space space = Space::Arena;
   std::uint8_t element_bytes = 1;
   bool used = false;  ///< It contributes to an output, to state or to a check.
-  bool live = false;  ///< While counting and placing the arena: it has been dealt with.
+  bool placed = false;
   /// The step that writes it first; `none` if it precedes them all. If derived, its recipe.
   std::int32_t first = none;
   std::int32_t last = none;  ///< The step that uses it last.
@@ -61,6 +61,7 @@ struct Step {
   Index parameters = 0;  ///< Offset in `Plan::parameters`.
   Index units = 0;       ///< These are the step's `Work`.
   Index cost_per_unit = 0;
+  Index growth = 0;  ///< While placing: how many more arena bytes are live than at the step before.
   std::int32_t scratch = none;  ///< The first thread's, as a buffer.
   std::int32_t parameter_bytes = 0;
   std::int32_t first_operand = 0;  ///< Its inputs, and then its outputs, in `Plan::operands`.
@@ -100,13 +101,15 @@ struct Plan {
   Index known_peak = 0;  ///< The room that `known` needs: folding borrows its end.
   Index state_bytes = 0;
   std::uint32_t state_key = 0;  ///< Equal for plans that can carry on from each other's state.
+  /// Set with the first state, so that a loader whose operators keep none does not link it.
+  void (*start_state)(const Plan&, Byte* state) = nullptr;
   Index arena_bytes = 0;
   Index scratch_bytes = 0;  ///< For each thread after the first.
   bool pending = false;     ///< There are no steps yet, since shapes depend on the inputs.
 
-  [[nodiscard]] constexpr std::span<Operand> operands_of(const Step& step) const noexcept {
-    return {operands.data + step.first_operand,
-            static_cast<std::size_t>(step.inputs + step.outputs)};
+  /// Counting the inputs, and then the outputs.
+  [[nodiscard]] constexpr const Value& port(Index index) const noexcept {
+    return index < inputs.size ? inputs[index] : outputs[index - inputs.size];
   }
   [[nodiscard]] constexpr std::span<Operand> reads(const Step& step) const noexcept {
     return {operands.data + step.first_operand, static_cast<std::size_t>(step.inputs)};
@@ -121,6 +124,23 @@ struct Plan {
   }
 };
 
+/// Fills `bytes` of state with copies of what it starts as.
+inline void repeat_into(Byte* state, Index bytes, const Byte* initial,
+                        Index initial_bytes) noexcept {
+  for (Index i = 0; i < bytes; ++i)
+    state[i] = i < initial_bytes ? initial[i] : state[i - initial_bytes];
+}
+
+inline void start_state(const Plan& plan, Byte* state) noexcept {
+  for (const Buffer& buffer : plan.buffers) {
+    if (buffer.space != Space::State) continue;
+    const Buffer& initial = plan.buffers[buffer.host];
+    repeat_into(state + buffer.where, buffer.bytes,
+                initial.space == Space::Derived ? plan.derived.data + initial.where : initial.data,
+                initial.bytes);
+  }
+}
+
 /// Adds a number to a hash.
 constexpr std::uint32_t mixed(std::uint32_t hash, auto number) noexcept {
   return (hash ^ static_cast<std::uint32_t>(number)) * 0x01000193 + 1;
@@ -134,21 +154,15 @@ WINDROW_NOINLINE constexpr void recall(Value& value, const Graph& graph, const P
   value.type = stored.type;
   value.quantization = stored.quantization;
   value.place = placed.place;
-  value.layout = {};
-  if (placed.layout == none) {
-    const Index* const extents = graph.extents.data + stored.first_extent;
-    for (Index axis = 0; axis < stored.rank; ++axis) value.layout.push_back(extents[axis], 0);
-    for (Index axis = stored.rank, stride = 1; axis-- > 0; stride *= extents[axis])
-      value.layout.set_stride(axis, stride);
-    return;
-  }
+  value.layout = BoundedLayout{placed.layout == none ? graph.info(tensor).shape : Shape{}};
+  if (placed.layout == none) return;
   const Byte* at = plan.known.data + placed.layout;
   for (Index axis = 0; axis < placed.rank; ++axis, at += 2 * sizeof(Index))
     value.layout.push_back(load<Index>(at), load<Index>(at + sizeof(Index)));
 }
 
 constexpr Value value_of(const Graph& graph, const Plan& plan, std::int32_t tensor) noexcept {
-  Value value;
+  Value value = absent;
   recall(value, graph, plan, tensor);
   return value;
 }

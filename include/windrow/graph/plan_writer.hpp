@@ -4,7 +4,7 @@
 
 #include <windrow/graph/plan.hpp>
 #include <windrow/graph/pointwise.hpp>
-#include <windrow/graph/turns.hpp>
+#include <windrow/graph/recipes.hpp>
 
 namespace windrow::detail {
 
@@ -24,6 +24,7 @@ struct LatestMap {
 struct PlanProgress {
   Turns turns;
   LatestMap latest;
+  TwinFinder find_twin = find_no_twin;
   std::int32_t lowest = none;  ///< While placing: the ends of the list of live buffers.
   std::int32_t highest = none;
   bool resized = false;  ///< An input has another shape than the declared one.
@@ -34,8 +35,13 @@ struct PlanProgress {
 class PlanWriter {
  public:
   constexpr PlanWriter(const Graph& graph, Plan& plan, const OperatorSet& operators,
-                       PlanOptions options, PlanProgress& progress) noexcept
-      : graph_{graph}, plan_{plan}, operators_{operators}, options_{options}, progress_{progress} {}
+                       PlanOptions options, PlanProgress& progress, Status& status) noexcept
+      : graph_{graph},
+        plan_{plan},
+        operators_{operators},
+        options_{options},
+        progress_{progress},
+        status_{status} {}
 
   [[nodiscard]] constexpr const Graph& graph() const noexcept { return graph_; }
   [[nodiscard]] constexpr const Plan& plan() const noexcept { return plan_; }
@@ -46,16 +52,24 @@ class PlanWriter {
   constexpr Status& refusal() noexcept { return status_; }
   [[nodiscard]] constexpr PlanProgress& progress() const noexcept { return progress_; }
 
-  WINDROW_NOINLINE constexpr void refuse(const Status& status) noexcept {
+  WINDROW_COLD constexpr void refuse(const Status& status) noexcept {
     if (status_.ok() && !status.ok()) status_ = status;
+  }
+
+  /// Gives the new refusal, for its particulars. If there was one already, they go nowhere.
+  WINDROW_COLD constexpr Status& refuse(Error error, Subject subject) noexcept {
+    Status& status = status_.ok() ? status_ : ignored_;
+    status.error = error;
+    status.subject = subject;
+    return status;
   }
 
   /// The node that the coming steps belong to.
   constexpr void enter(std::int32_t node) noexcept { node_ = node; }
 
   /// A new buffer. `where` and `data` are those of `Buffer`.
-  WINDROW_NOINLINE constexpr Value::Place add_place(Index bytes, Index element_bytes, Space space,
-                                                    Index where, const Byte* data) noexcept {
+  WINDROW_COLD constexpr Value::Place add_place(Index bytes, Index element_bytes, Space space,
+                                                Index where, const Byte* data) noexcept {
     const auto recipe = static_cast<std::int32_t>(plan_.recipes.size);
     return {.buffer = plan_.buffers.push({.space = space,
                                           .element_bytes = static_cast<std::uint8_t>(element_bytes),
@@ -70,27 +84,42 @@ class PlanWriter {
             .data = data};
   }
 
-  /// A dense tensor that fills a new buffer. After a refusal it is empty.
-  WINDROW_NOINLINE constexpr Value add_buffer(const TensorInfo& info, Space space, Index where = 0,
-                                              const Byte* data = nullptr) noexcept {
+  /// Makes `value` a dense tensor that fills a new buffer; after a refusal, an empty one. A
+  /// constant is a small one, to be filled at once through `writable`.
+  WINDROW_COLD constexpr void allocate(Value& value, const TensorInfo& info, Space space,
+                                       Index where = 0) noexcept {
     const Index element_bytes = size_of(info.type);
     refuse(info.shape.check(element_bytes));
-    Value value{info.type, info.quantization, BoundedLayout{status_.ok() ? info.shape : nothing}};
-    value.place = add_place(value.size() * element_bytes, element_bytes, space, where, data);
+    const Index bytes = status_.ok() ? info.shape.size() * element_bytes : 0;
+    const Byte* data = nullptr;
+    if (space == Space::Constant) {
+      where = plan_.known.claim(bytes, 8);
+      if (has_room(plan_.known)) data = plan_.known.data + where;
+    }
+    value.type = info.type;
+    value.quantization = info.quantization;
+    value.layout = BoundedLayout{status_.ok() ? info.shape : nothing};
+    value.place = add_place(bytes, element_bytes, status_.ok() ? space : Space::Arena, where, data);
+  }
+
+  constexpr Value add_buffer(const TensorInfo& info, Space space, Index where = 0) noexcept {
+    Value value = absent;
+    allocate(value, info, space, where);
     return value;
   }
 
-  [[nodiscard]] WINDROW_NOINLINE static constexpr bool is_small(const TensorInfo& info) noexcept {
-    return info.shape.check(size_of(info.type)).ok() &&
-           info.shape.size() * size_of(info.type) <= max_known_bytes;
+  constexpr Value add_known(const TensorInfo& info) noexcept {
+    return add_buffer(info, Space::Constant);
   }
 
-  /// A small constant, to be filled at once through `writable`.
-  WINDROW_NOINLINE constexpr Value add_known(const TensorInfo& info) noexcept {
-    const Index first = plan_.known.claim(static_cast<Index>(info.bytes()), 8);
-    const bool fits = has_room(plan_.known);
-    return add_buffer(info, fits ? Space::Constant : Space::Arena, first,
-                      fits ? plan_.known.data + first : nullptr);
+  /// Whether a shape is valid, and has at most `limit` elements.
+  [[nodiscard]] WINDROW_COLD static constexpr bool has_at_most(const Shape& shape,
+                                                               Index limit) noexcept {
+    return shape.check().ok() && shape.size() <= limit;
+  }
+
+  [[nodiscard]] static constexpr bool is_small(const TensorInfo& info) noexcept {
+    return has_at_most(info.shape, max_known_bytes / size_of(info.type));
   }
 
   [[nodiscard]] constexpr Byte* writable(const Value& known) const noexcept {
@@ -102,27 +131,24 @@ class PlanWriter {
     const Value state = add_buffer(info, Space::State, plan_.state_bytes);
     if (plan_.buffers.complete()) {
       plan_.buffers[state.place.buffer].host = initial.place.buffer;
-      plan_.buffers[initial.place.buffer].used = true;
+      plan_.buffers[state.place.buffer].used = plan_.buffers[initial.place.buffer].used = true;
     }
     plan_.state_bytes += align_up(state.place.buffer_bytes, tensor_alignment);
     plan_.state_key = mixed(plan_.state_key, info.type);
     for (const Index extent : info.shape) plan_.state_key = mixed(plan_.state_key, extent);
     plan_.state_key |= 1;
+    plan_.start_state = start_state;
     if (plan_.state_bytes <= max_bytes) return state;
     plan_.state_bytes = 0;
-    refuse(Status{Error::TooLarge, Subject::Variable});
+    refuse(Error::TooLarge, Subject::Variable);
     return state;
   }
 
   /// Notes that a tensor of the graph is `value`.
-  WINDROW_NOINLINE constexpr void assign(std::int32_t tensor, const Value& value) noexcept {
+  WINDROW_COLD constexpr void assign(std::int32_t tensor, const Value& value) noexcept {
     PlacedTensor& placed = plan_.tensors[tensor];
     placed = {value.place, none, static_cast<std::int32_t>(value.rank())};
-    const StoredTensor& stored = graph_.tensors[tensor];
-    bool as_declared = stored.rank == value.rank() && is_dense(value.layout);
-    for (Index axis = 0; as_declared && axis < value.rank(); ++axis)
-      as_declared = value.extent(axis) == graph_.extents[stored.first_extent + axis];
-    if (as_declared) return;
+    if (is_dense(value.layout) && graph_.info(tensor).shape == value.shape()) return;
 
     const Index first = plan_.known.claim(2 * value.rank() * Index{sizeof(Index)}, 8);
     if (!has_room(plan_.known)) return;
@@ -135,8 +161,8 @@ class PlanWriter {
   }
 
   /// Adds a step, or a recipe if its output is derived.
-  constexpr void add_step(Routine run, std::span<const Byte> parameters, Values inputs,
-                          Values outputs, const Work& work) noexcept {
+  constexpr void add_step(Routine run, std::span<const Byte> parameters, const Values& inputs,
+                          const Values& outputs, const Work& work) noexcept {
     Step step{.run = run,
               .parameters = plan_.parameters.append(parameters, 8),
               .units = work.units,
@@ -147,9 +173,9 @@ class PlanWriter {
   }
 
   /// `output = kernel(inputs...)`, where the inputs broadcast to the output's shape.
-  WINDROW_NOINLINE constexpr void map(const PointwiseKernel& kernel,
-                                      std::span<const Byte> arithmetic, Values inputs,
-                                      Values tables, const Value& output) noexcept {
+  WINDROW_COLD constexpr void map(const PointwiseKernel& kernel, std::span<const Byte> arithmetic,
+                                  const Values& inputs, const Values& tables,
+                                  const Value& output) noexcept {
     if (!status_.ok()) return;
     // A fold's parameters are needed while counting too, so they borrow the end of `known`.
     Table<Byte> borrowed = plan_.known;
@@ -170,8 +196,9 @@ class PlanWriter {
 
   /// A buffer for a pointwise result: a constant if the inputs are, unless it would dwarf them.
   /// Without `at_once`, it is never one that is known while planning.
-  WINDROW_NOINLINE constexpr Value add_result(const TensorInfo& info, Values inputs, bool is_copy,
-                                              bool at_once) noexcept {
+  WINDROW_COLD constexpr void add_result(Value& result, const TensorInfo& info,
+                                         const Values& inputs, bool is_copy,
+                                         bool at_once) noexcept {
     bool constant = true;
     Index elements = 0;
     for (Index i = 0; i < inputs.size(); ++i) {
@@ -183,37 +210,39 @@ class PlanWriter {
       at_once = at_once && input.place.known;
       elements = max_of(elements, input.place.buffer_bytes / size_of(input.type));
     }
-    if (constant && at_once && is_small(info)) return add_known(info);
-    const bool derive = constant && info.shape.check().ok() && info.shape.size() <= elements;
-    return add_buffer(info, derive ? Space::Derived : Space::Arena);
+    Space space = constant && has_at_most(info.shape, elements) ? Space::Derived : Space::Arena;
+    if (constant && at_once && is_small(info)) space = Space::Constant;
+    allocate(result, info, space);
   }
 
   /// `from` has the type of `to`, and broadcasts to its shape.
-  WINDROW_NOINLINE constexpr void copy(const Value& from, const Value& to) noexcept {
+  WINDROW_COLD constexpr void copy(const Value& from, const Value& to) noexcept {
     const Byte size[]{static_cast<Byte>(size_of(to.type))};
     map({operators_.copy[size[0] / 2 - size[0] / 8], fold_copy, 1, {}, {}}, size, from, {}, to);
   }
 
   /// Copies `result` into the caller's output number `port`. A pass drops the copy if it can.
-  constexpr Value deliver(const Value& result, Index port) noexcept {
-    const Value output = add_buffer(result.info(), Space::Output, port);
+  constexpr void deliver(const Value& result, Index port) noexcept {
+    Value& output = plan_.outputs[plan_.outputs.size++];
+    allocate(output, result.info(), Space::Output, port);
     copy(result, output);
     if (plan_.steps.complete() && status_.ok())
       plan_.steps[plan_.steps.size - 1].delivers_output = true;
-    return output;
   }
 
   /// A dense copy in a buffer of its own.
-  WINDROW_NOINLINE constexpr Value clone(const Value& value) noexcept {
-    const Value result = add_result(value.info(), value, true, true);
+  WINDROW_COLD constexpr Value clone(const Value& value) noexcept {
+    Value result = absent;
+    add_result(result, value.info(), value, true, true);
     copy(value, result);
     return result;
   }
 
   /// Has the `latest` step map these equally shaped inputs instead, into a new buffer.
-  WINDROW_NOINLINE constexpr void redo(Values inputs, Value& output) noexcept {
-    output = add_buffer({output.type, inputs[0].shape()}, Space::Arena);
-    const LatestMap map = std::exchange(progress_.latest, {});
+  constexpr void redo(const Values& inputs, Value& output) noexcept {
+    allocate(output, output.info(), Space::Arena);
+    LatestMap& map = progress_.latest;
+    map.node = none;
     const Index first = plan_.parameters.claim(map.arithmetic_bytes, 8);
     append_loops(plan_.parameters, inputs, map.arity, output);
     if (!plan_.parameters.complete() || !status_.ok()) return;
@@ -238,13 +267,12 @@ class PlanWriter {
   /// Whether `known`, or a borrowed copy of it, had room. The room that it took is remembered.
   constexpr bool has_room(const Table<Byte>& known) noexcept {
     plan_.known_peak = max_of(plan_.known_peak, known.size);
-    if (!known.complete() && status_.ok())
-      status_.about(Subject::Storage, none).error = Error::TooSmall;
+    if (!known.complete()) refuse(Error::TooSmall, Subject::Storage);
     return status_.ok();
   }
 
-  constexpr void fold(Routine routine, const Table<Byte>& pool, Index parameters, Values inputs,
-                      const Value& output) noexcept {
+  constexpr void fold(Routine routine, const Table<Byte>& pool, Index parameters,
+                      const Values& inputs, const Value& output) noexcept {
     if (!has_room(pool) || output.size() == 0) return;
     Call call{pool.data + parameters, {}, writable(output), nullptr, 0, output.size()};
     for (Index i = 0; i < inputs.size(); ++i)
@@ -252,20 +280,21 @@ class PlanWriter {
     routine(call);
   }
 
-  WINDROW_NOINLINE constexpr std::int32_t add_operands(Values values) noexcept {
+  WINDROW_COLD constexpr std::int32_t add_operands(const Values& values) noexcept {
     for (Index i = 0; i < values.size(); ++i) plan_.operands.push(operand(values[i]));
     return static_cast<std::int32_t>(values.size());
   }
 
   /// `step.parameters` must be the last ones claimed.
-  constexpr void add_step(Step& step, Values inputs, Values tables, Values outputs) noexcept {
+  constexpr void add_step(Step& step, const Values& inputs, const Values& tables,
+                          const Values& outputs) noexcept {
     step.parameter_bytes = static_cast<std::int32_t>(plan_.parameters.size - step.parameters);
     step.node = node_;
     step.first_operand = static_cast<std::int32_t>(plan_.operands.size);
     step.inputs = add_operands(inputs);
     step.inputs += add_operands(tables);
     step.outputs = add_operands(outputs);
-    if (progress_.latest.node == node_) progress_.latest = {};
+    if (progress_.latest.node == node_) progress_.latest.node = none;
     (outputs.size() > 0 && outputs[0].place.constant ? plan_.recipes : plan_.steps).push(step);
   }
 
@@ -274,8 +303,9 @@ class PlanWriter {
   const OperatorSet& operators_;
   PlanOptions options_;
   PlanProgress& progress_;
+  Status& status_;
   std::int32_t node_ = none;
-  Status status_;
+  Status ignored_;
 };
 
 }  // namespace windrow::detail

@@ -60,7 +60,7 @@ class Planner {
 
   /// An input, which may be strided. One that is absent is not `present()`.
   [[nodiscard]] constexpr const Value& input(Index slot) const noexcept {
-    return slot < input_count() ? node_.inputs.data()[slot] : absent;
+    return slot < input_count() ? node_.inputs.data()[slot] : detail::absent;
   }
 
   /// The type and quantisation that the model gives an output. The shape may be a placeholder.
@@ -82,20 +82,28 @@ class Planner {
 
   /// The elements of an input that holds indices or a shape. int64 is clamped to int32.
   constexpr Result<IndexList> integers(Index slot) const noexcept {
+    IndexList list;
+    WINDROW_TRY(read_integers(slot, list));
+    return list;
+  }
+
+  /// The same, in place of what `list` held.
+  constexpr Status read_integers(Index slot, IndexList& list) const noexcept {
     const Value& value = input(slot);
+    const Index count = value.size();
     Status status;
     if (!value.present())
       status.error = Error::Missing;
     else if (value.type != DataType::Int32 && value.type != DataType::Int64)
       status.expecting(DataType::Int32, value.type).error = Error::TypeMismatch;
-    else if (value.size() > IndexList::capacity)
-      status.expecting(IndexList::capacity, value.size()).error = Error::TooLarge;
+    else if (count > IndexList::capacity)
+      status.expecting(IndexList::capacity, count).error = Error::TooLarge;
     else if (!value.place.known)
       status.error = Error::NotConstant;
-    if (!status) return status.about(Subject::Input, slot);
-    IndexList list;
-    for (Index i = 0; i < value.size(); ++i) list.push_back(integer_at(value, i));
-    return list;
+    if (!status) status.about(Subject::Input, slot);
+    list = {};
+    for (Index i = 0; i < count && status.ok(); ++i) list.push_back(integer_at(value, i));
+    return status;
   }
 
   /// The same, or `fallback` if the node has no such input.
@@ -113,11 +121,15 @@ class Planner {
   constexpr ChannelScales channel_scales(Index slot) noexcept {
     const std::int32_t index = input_tensor(slot);
     if (index == detail::none || writer_.graph().tensors[index].scale_count == 0)
-      return {absent, nullptr, 0};
+      return {detail::absent, nullptr, 0};
     const detail::StoredTensor& tensor = writer_.graph().tensors[index];
-    return {writer_.add_buffer({DataType::UInt8, {tensor.scale_count, 4}}, detail::Space::Constant,
-                               index, tensor.scales),
-            tensor.scales, tensor.scales_axis};
+    return {{DataType::UInt8,
+             {},
+             BoundedLayout{Shape{tensor.scale_count, 4}},
+             writer_.add_place(4 * Index{tensor.scale_count}, 1, detail::Space::Constant, index,
+                               tensor.scales)},
+            tensor.scales,
+            tensor.scales_axis};
   }
 
   /// Whether weights may be copied into an order that suits the kernel.
@@ -169,6 +181,7 @@ class Planner {
                          Index unit_bytes) noexcept {
     const Value result =
         writer_.add_buffer({DataType::UInt8, {units, unit_bytes}}, detail::Space::Derived);
+    writer_.progress().find_twin = detail::RecipeIndex::find_twin;
     add_step(fill, parameters, constants, result, {.units = units});
     return result;
   }
@@ -186,16 +199,15 @@ class Planner {
   /// The same, starting as a constant of that type: one element for all, or as many as it has.
   constexpr Value state(const TensorInfo& info, const Value& initial) noexcept {
     writer_.refuse(info.shape.check(size_of(info.type)));
-    if (!initial.is_constant()) writer_.refuse(Status{Error::NotConstant, Subject::Variable});
+    if (!initial.is_constant()) writer_.refuse(Error::NotConstant, Subject::Variable);
     if (initial.type != info.type)
-      writer_.refuse(
-          Status{Error::TypeMismatch, Subject::Variable}.expecting(info.type, initial.type));
+      writer_.refuse(Error::TypeMismatch, Subject::Variable).expecting(info.type, initial.type);
     if (status().ok() && initial.size() != 1 && initial.size() != info.shape.size())
-      writer_.refuse(Status{Error::ElementCountMismatch, Subject::Variable}.expecting(
-          info.shape.size(), initial.size()));
+      writer_.refuse(Error::ElementCountMismatch, Subject::Variable)
+          .expecting(info.shape.size(), initial.size());
     if (!status()) return allocate(info);
     const Value whole = detail::fills_buffer(initial) ? initial : writer_.clone(initial);
-    if (!whole.is_constant()) writer_.refuse(Status{Error::NotDense, Subject::Variable});
+    if (!whole.is_constant()) writer_.refuse(Error::NotDense, Subject::Variable);
     return writer_.add_state(info, whole);
   }
   ///@}
@@ -250,6 +262,7 @@ class Planner {
   constexpr Value map(const Mapping<Arithmetic>& mapping, Values inputs,
                       Quantization quantization = {}) noexcept {
     Value result{mapping.kernel.output, quantization};
+
     with_arithmetic(
         mapping, [&](auto bytes) { map(mapping.kernel, bytes, inputs, mapping.tables, result); });
     return result;
@@ -304,7 +317,7 @@ class Planner {
     const Builtin code = wanted.type == DataType::Float32 ? Builtin::Dequantize : Builtin::Quantize;
     const std::int32_t found = writer_.operators().find({.code = static_cast<std::int32_t>(code)});
     if (found == detail::none) {
-      writer_.refuse(Status{Error::Missing, Subject::Conversion});
+      writer_.refuse(Error::Missing, Subject::Conversion);
       return allocate(wanted);
     }
     const Value input = dense(value);
@@ -317,7 +330,7 @@ class Planner {
   ///@{
   /// Makes `value`, which may be any view, the node's output. It takes the declared quantisation.
   /// State is copied once the node's steps have run, so that later updates do not show.
-  WINDROW_NOINLINE constexpr Status set_output(const Value& value, Index slot = 0) noexcept {
+  WINDROW_COLD constexpr Status set_output(const Value& value, Index slot = 0) noexcept {
     const TensorInfo& declared = declared_output(slot);
     if (value.type != declared.type)
       return Status{Error::TypeMismatch, Subject::Output}.in_slot(slot).expecting(value.type,
@@ -338,19 +351,14 @@ class Planner {
   /// nothing else reads it, that step works on parts of its own inputs instead.
   template <typename Narrow>
   constexpr Status set_output_to_part(const Narrow& narrow) noexcept {
-    Value& result = node_.outputs[0] = input(0);
-    Value parts[detail::max_arity];
-    const Index arity = sources_of_input(parts);
-    for (Index i = 0; i < detail::max_of<Index>(arity, 1); ++i)
-      WINDROW_TRY(narrow(arity == 0 ? result : parts[i]));
-    if (arity > 0) writer_.redo(std::span<const Value>{parts, parts + arity}, result);
+    Value& result = node_.outputs[0] = node_.inputs[0];
+    WINDROW_TRY(narrow(result));
+    if (reads_latest_map()) narrow_latest_map(narrow, result);
     return set_output(result);
   }
   ///@}
 
  private:
-  static constexpr Value absent{};
-
   [[nodiscard]] constexpr std::int32_t input_tensor(Index slot) const noexcept {
     return slot < input_count() ? node_.tensors[slot] : detail::none;
   }
@@ -373,9 +381,8 @@ class Planner {
 
   constexpr Value add_constant(const TensorInfo& info, bool of_floats) noexcept {
     if (of_floats != (info.type == DataType::Float32))
-      writer_.refuse(Status{Error::TypeMismatch, Subject::Constant}.given(info.type));
-    if (!detail::PlanWriter::is_small(info))
-      writer_.refuse(Status{Error::TooLarge, Subject::Constant});
+      writer_.refuse(Error::TypeMismatch, Subject::Constant).given(info.type);
+    if (!detail::PlanWriter::is_small(info)) writer_.refuse(Error::TooLarge, Subject::Constant);
     return status().ok() ? writer_.add_known(info) : allocate(info);
   }
 
@@ -394,53 +401,70 @@ class Planner {
   }
 
   /// `result` comes with its type and quantisation.
-  WINDROW_NOINLINE constexpr void map(const detail::PointwiseKernel& kernel,
-                                      std::span<const Byte> arithmetic, Values inputs,
-                                      Values tables, Value& result) noexcept {
+  WINDROW_COLD constexpr void map(const detail::PointwiseKernel& kernel,
+                                  std::span<const Byte> arithmetic, const Values& inputs,
+                                  const Values& tables, Value& result) noexcept {
+    if (inputs.size() != kernel.arity) writer_.refuse(Error::CountMismatch, Subject::Input);
     TensorInfo info{result.type, {}, result.quantization};
-    writer_.refuse(detail::check_mapped(kernel, inputs, info.shape));
-    result = writer_.add_result(info, inputs, false, tables.size() == 0);
+    for (Index slot = 0; slot < inputs.size(); ++slot)
+      while (info.shape.rank() < inputs[slot].rank()) info.shape.push_back(1);
+    for (Index slot = 0; slot < inputs.size() && status().ok(); ++slot) {
+      const Value& operand = inputs[slot];
+      if (!operand.present())
+        writer_.refuse(Error::Missing, Subject::Input);
+      else if (operand.type != kernel.inputs[slot])
+        writer_.refuse(Error::TypeMismatch, Subject::Input)
+            .expecting(kernel.inputs[slot], operand.type);
+      writer_.refuse(detail::broadcast_into(info.shape, info.shape, operand.shape()));
+      if (!status()) writer_.refusal().about(Subject::Input, slot);
+    }
+    writer_.add_result(result, info, inputs, false, tables.size() == 0);
     writer_.map(kernel, arithmetic, inputs, tables, result);
   }
 
-  WINDROW_NOINLINE constexpr void map_node(const detail::PointwiseKernel& kernel,
-                                           std::span<const Byte> arithmetic,
-                                           Values tables) noexcept {
+  WINDROW_COLD constexpr void map_node(const detail::PointwiseKernel& kernel,
+                                       std::span<const Byte> arithmetic,
+                                       const Values& tables) noexcept {
     const auto arity = detail::min_of<std::size_t>(kernel.arity, node_.inputs.size());
     Value& result = node_.outputs[0];
     result.type = declared_output().type;
     result.quantization = declared_output().quantization;
     map(kernel, arithmetic, std::span<const Value>{node_.inputs.data(), arity}, tables, result);
     if (result.type != kernel.output)
-      writer_.refuse(
-          Status{Error::TypeMismatch, Subject::Output}.expecting(kernel.output, result.type));
+      writer_.refuse(Error::TypeMismatch, Subject::Output).expecting(kernel.output, result.type);
     if (writer_.options().optimize && !result.is_constant())
       writer_.progress().latest = {node_.node,
                                    static_cast<std::int32_t>(writer_.plan().steps.size - 1),
                                    kernel.arity, static_cast<std::int32_t>(arithmetic.size())};
   }
 
-  /// If input 0 is the latest map's result and is read only here: its inputs, seen with its shape,
-  /// and their number. Otherwise 0.
-  constexpr Index sources_of_input(Value* sources) const noexcept {
-    const detail::Graph& graph = writer_.graph();
-    const detail::LatestMap& latest = writer_.progress().latest;
-    if (node_.node == detail::none || latest.node == detail::none) return 0;
-    const detail::StoredTensor& tensor = graph.tensors[node_.tensors[0]];
-    if (tensor.producer != latest.node || tensor.readers != 1) return 0;
-    for (Index i = 0; i < latest.arity; ++i) {
-      detail::recall(sources[i], graph, writer_.plan(),
-                     graph.edges[graph.nodes[latest.node].first_edge + i]);
-      sources[i].layout = detail::broadcast_layout(sources[i].layout, input(0).shape());
-    }
-    return latest.arity;
+  /// Whether input 0 is the latest map's result, and nothing else reads it.
+  [[nodiscard]] constexpr bool reads_latest_map() const noexcept {
+    const std::int32_t latest = writer_.progress().latest.node;
+    if (node_.node == detail::none || latest == detail::none) return false;
+    const detail::StoredTensor& tensor = writer_.graph().tensors[node_.tensors[0]];
+    return tensor.producer == latest && tensor.readers == 1;
   }
 
-  WINDROW_NOINLINE constexpr void apply(Status (*prepare)(Planner&),
-                                        const detail::NodeContext& node) noexcept {
+  template <typename Narrow>
+  WINDROW_COLD constexpr void narrow_latest_map(const Narrow& narrow, Value& result) noexcept {
+    const detail::Graph& graph = writer_.graph();
+    const detail::LatestMap& latest = writer_.progress().latest;
+    const std::int32_t* source = &graph.edges[graph.nodes[latest.node].first_edge];
+    Value parts[detail::max_arity];
+    for (Value* part = parts; part != parts + latest.arity; ++part) {
+      detail::recall(*part, graph, writer_.plan(), *source++);
+      part->layout = detail::broadcast_layout(part->layout, node_.inputs[0].shape());
+      writer_.refuse(narrow(*part));
+    }
+    writer_.redo(std::span<const Value>{parts}, result);
+  }
+
+  WINDROW_COLD constexpr void apply(Status (*prepare)(Planner&),
+                                    const detail::NodeContext& node) noexcept {
     Planner inner{writer_, node};
     if (status().ok()) writer_.refuse(prepare(inner));
-    if (!node.outputs[0].present()) writer_.refuse(Status{Error::Missing, Subject::Output});
+    if (!node.outputs[0].present()) writer_.refuse(Error::Missing, Subject::Output);
     if (!status()) node.outputs[0] = allocate(*node.declared);
   }
 

@@ -52,16 +52,15 @@ constexpr Index stored_loops(Index depth) noexcept {
 template <std::size_t count>
 class StepLoops {
  public:
-  WINDROW_INLINE StepLoops(const Call& call, Index arithmetic_bytes) noexcept {  // NOLINT(*-init)
+  StepLoops(const Call& call, Index arithmetic_bytes) noexcept {  // NOLINT(*-init)
     const auto* const words =
         reinterpret_cast<const Index*>(call.parameter_bytes + align_up(arithmetic_bytes, 8));
     loops_ = reinterpret_cast<const Loops<count>*>(words + 1);
     if (words[0] >= loops_always_read) return;
     padded_.size = loops_->size;
     padded_.depth = loops_->depth;
-    padded_.loop[0] = loops_->loop[0];
-    padded_.loop[1] = padded_.loop[2] = {};
-    if (words[0] > 1) padded_.loop[1] = loops_->loop[1];
+    for (Index level = 0; level < loops_always_read; ++level)
+      padded_.loop[level] = *(level < words[0] ? &loops_->loop[level] : &unused);
     loops_ = &padded_;
   }
   StepLoops(const StepLoops&) = delete;
@@ -70,6 +69,8 @@ class StepLoops {
   const Loops<count>& operator*() const noexcept { return *loops_; }
 
  private:
+  static constexpr typename Loops<count>::Loop unused{};
+
   const Loops<count>* loops_;
   Loops<count> padded_;
 };
@@ -91,8 +92,8 @@ WINDROW_NOINLINE constexpr void for_each_folded(const Call& call, Index arithmet
   };
   FoldedRow row{};
   for (Index at = call.begin; at < call.end; at += row.length) {
-    row = {min_of(call.end - at, word(3) - at % word(3)), {}, {}};
-    row.offset[arity] = -call.begin;
+    row.length = min_of(call.end - at, word(3) - at % word(3));
+    for (Index i = 0; i <= arity; ++i) row.offset[i] = i == arity ? -call.begin : 0;
     for (Index level = 0, rest = at, depth = word(2); level < depth; ++level) {
       const Index loop = 3 + level * (arity + 2);
       const Index extent = word(loop);
@@ -120,30 +121,14 @@ constexpr void fold_copy(const Call& call) noexcept {
   for_each_folded(call, 1, 1, copy_folded_row);
 }
 
-/// Checks the operands of a kernel, and broadcasts `shape` to each of theirs.
-constexpr Status check_mapped(const PointwiseKernel& kernel, Values inputs, Shape& shape) noexcept {
-  if (inputs.size() != kernel.arity)
-    return Status{Error::CountMismatch, Subject::Input}.expecting(kernel.arity, inputs.size());
-  for (Index slot = 0; slot < inputs.size(); ++slot) {
-    const Value& input = inputs[slot];
-    const Result<Shape> both = broadcast_shapes(shape, input.shape());
-    Status status = both.status();
-    if (!input.present()) status.error = Error::Missing;
-    if (input.present() && input.type != kernel.inputs[slot])
-      status = Status{Error::TypeMismatch}.expecting(kernel.inputs[slot], input.type);
-    if (!status) return status.about(Subject::Input, slot);
-    shape = *both;
-  }
-  return {};
-}
-
 /// Appends the loops of a step whose first `arity` inputs broadcast to its output.
-WINDROW_NOINLINE constexpr void append_loops(Table<Byte>& pool, Values inputs, Index arity,
+WINDROW_NOINLINE constexpr void append_loops(Table<Byte>& pool, const Values& inputs, Index arity,
                                              const Value& output) noexcept {
   const auto input = [&](Index i) {
     return BroadcastLayout{inputs[min_of(i, arity - 1)].layout, output.shape()};
   };
-  const auto loops = merge_axes(input(0), input(1), input(2), output.layout);
+  const auto loops =
+      merge_axes(input(0), input(1), input(2), BroadcastLayout{output.layout, output.shape()});
   const Index count = stored_loops(loops.depth);
   const Index first = pool.claim((3 + count * (arity + 2)) * Index{sizeof(Index)}, 8);
   if (!pool.complete()) return;

@@ -77,14 +77,21 @@ class RecipeIndex {
   const Plan& plan_;
 };
 
+/// Only `Planner::derive` names `RecipeIndex`, so a loader without it does not link that.
+using TwinFinder = std::int32_t (*)(Plan&, const Step& recipe);
+
+constexpr std::int32_t find_no_twin(Plan& /*plan*/, const Step& /*recipe*/) noexcept {
+  return none;
+}
+
 /// Gives the needed derived buffers their offsets, and so `plan.derived` its size.
-constexpr void place_recipes(Plan& plan, Turns& turns) noexcept {
+constexpr void place_recipes(Plan& plan, Turns& turns, TwinFinder find_twin) noexcept {
   if (turns.take_one(plan.recipes.size / 2)) find_needed_recipes(plan);
   const Range recipes = turns.take(plan.recipes.size, 10);
   for (Index index = recipes.begin; index < recipes.end; ++index) {
     Buffer& result = plan.result_of(plan.recipes[index]);
     if (!result.used) continue;
-    result.host = RecipeIndex::find_twin(plan, plan.recipes[index]);
+    result.host = find_twin(plan, plan.recipes[index]);
     result.where = result.host == none ? plan.derived.claim(result.bytes, tensor_alignment)
                                        : plan.buffers[result.host].where;
   }

@@ -15,7 +15,7 @@ class Turns {
   /// Costs are rough counts of Clang's steps, in hundreds. Its limit is 2.5 times this.
   static constexpr Index budget = 4000;
 
-  /// All of a job.
+  /// For run time.
   constexpr Turns() noexcept = default;
   /// The share of evaluation number `turn`.
   constexpr explicit Turns(Index turn) noexcept : begin_{turn * budget}, end_{begin_ + budget} {}
@@ -43,7 +43,7 @@ class Turns {
 
  private:
   Index begin_ = 0;
-  Index end_ = highest<Index>;
+  Index end_ = 0;
   Index spent_ = 0;
 };
 

@@ -91,6 +91,8 @@ constexpr bool fills_buffer(const Value& value) noexcept {
   return is_dense(value.layout) && value.size() * size_of(value.type) == value.place.buffer_bytes;
 }
 
+inline constexpr Value absent{};
+
 inline constexpr Shape nchw_to_nhwc{0, 2, 3, 1};
 inline constexpr Shape nhwc_to_nchw{0, 3, 1, 2};
 

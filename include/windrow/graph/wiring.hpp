@@ -58,8 +58,7 @@ class Wiring {
     StoredTensor& tensor = graph_.tensors[index];
     ++tensor.readers;
     // A constant with no elements has no bytes to be told by.
-    if (tensor.origin == Origin::None && graph_.info(index).shape.size() == 0)
-      tensor.origin = Origin::Constant;
+    if (tensor.origin == Origin::None && graph_.size(tensor) == 0) tensor.origin = Origin::Constant;
     if (tensor.origin == Origin::None) return fail(Error::NeverWritten, subject, slot, index);
     return is_weights || tensor.scale_count == 0 ||
            fail(Error::Unsupported, Subject::PerChannelScales, none, index);

@@ -149,7 +149,8 @@ class ArmnnLowering {
     // A planner that only reads, for the node's descriptor and its constant operands.
     Plan plan = *model_.plan;
     PlanProgress progress;
-    PlanWriter no_writer{graph_, plan, *model_.operators, {}, progress};
+    Status status;
+    PlanWriter no_writer{graph_, plan, *model_.operators, {}, progress, status};
     std::vector<Value> operands(static_cast<std::size_t>(node.inputs) + 1);
     TensorInfo declared;
     const NodeContext context =

@@ -23,6 +23,13 @@ struct Picked {
 /// A slice bound that is left open, as in NumPy's `x[:n]`.
 inline constexpr std::int64_t open_bound = lowest<std::int64_t>;
 
+/// `origin + distance`, held to `[low, high]`.
+constexpr Index clamped_sum(Index origin, std::int64_t distance, Index low, Index high) noexcept {
+  const auto held =
+      static_cast<Index>(clamp<std::int64_t>(distance, lowest<Index>, highest<Index>));
+  return origin + clamp(held, low - origin, high - origin);
+}
+
 /// NumPy's `begin:end:step` on an axis, for any step but 0. With `relative`, `end` is a distance
 /// from the resolved `begin`.
 constexpr Picked pick_indices(Index extent, std::int64_t begin, std::int64_t end, Index step,
@@ -30,20 +37,19 @@ constexpr Picked pick_indices(Index extent, std::int64_t begin, std::int64_t end
   const bool forwards = step > 0;
   const Index low = forwards ? 0 : -1;
   const Index high = forwards ? extent : extent - 1;
-  const auto resolve = [&](std::int64_t bound, Index origin, Index when_open) {
-    if (bound == open_bound) return when_open;
-    return origin + static_cast<Index>(clamp<std::int64_t>(bound, low - origin, high - origin));
-  };
-  const Index first = resolve(begin, begin < 0 ? extent : 0, forwards ? low : high);
-  const Index last = resolve(end, relative ? first : end < 0 ? extent : 0, forwards ? high : low);
+  const Index first = begin == open_bound ? (forwards ? low : high)
+                                          : clamped_sum(begin < 0 ? extent : 0, begin, low, high);
+  const Index origin = relative ? first : end < 0 ? extent : 0;
+  const Index last =
+      end == open_bound ? (forwards ? high : low) : clamped_sum(origin, end, low, high);
   if (forwards ? last <= first : last >= first) return {0, 0};
   return {first, (last - first - (forwards ? 1 : -1)) / step + 1};
 }
 
 constexpr bool has_bit(std::int32_t mask, Index bit) noexcept { return (mask >> bit & 1) != 0; }
 
-/// Checks the terms of `slice`, and gives the number of axes that they name.
-constexpr Result<Index> count_sliced_axes(const StridedSliceDescriptor& slice) noexcept {
+/// Checks the terms of `slice`, and counts the axes that they name.
+constexpr Status count_sliced_axes(const StridedSliceDescriptor& slice, Index& axes) noexcept {
   const Index terms = slice.begin.size();
   if (terms > IndexList::capacity)
     return Status{Error::TooLarge, Subject::Begin}.expecting(IndexList::capacity, terms);
@@ -52,7 +58,6 @@ constexpr Result<Index> count_sliced_axes(const StridedSliceDescriptor& slice) n
   if (slice.stride.size() != terms)
     return Status{Error::CountMismatch, Subject::Stride}.expecting(terms, slice.stride.size());
 
-  Index axes = 0;
   bool has_ellipsis = false;
   for (Index term = 0; term < terms; ++term) {
     if (has_bit(slice.ellipsis_mask, term)) {
@@ -63,25 +68,24 @@ constexpr Result<Index> count_sliced_axes(const StridedSliceDescriptor& slice) n
       ++axes;
     }
   }
-  return axes;
+  return {};
 }
 
-/// The part of `from` that `slice` selects. An empty result has offset 0.
-constexpr Result<View> slice_layout(const BoundedLayout& from,
-                                    const StridedSliceDescriptor& slice) noexcept {
-  const Result<Index> sliced_axes = count_sliced_axes(slice);
-  WINDROW_TRY(sliced_axes);
-  if (*sliced_axes > from.rank())
-    return Status{Error::TooLarge, Subject::Begin}.expecting(from.rank(), *sliced_axes);
+/// Makes a new `view` the part of `from` that `slice` selects. An empty one has offset 0.
+constexpr Status slice_into(View& view, const BoundedLayout& from,
+                            const StridedSliceDescriptor& slice) noexcept {
+  Index sliced_axes = 0;
+  WINDROW_TRY(count_sliced_axes(slice, sliced_axes));
+  if (sliced_axes > from.rank())
+    return Status{Error::TooLarge, Subject::Begin}.expecting(from.rank(), sliced_axes);
 
-  View view;
   Index axis = 0;
   const auto take_whole_until = [&](Index end) {
     for (; axis < end; ++axis) view.layout.push_back(from.extent(axis), from.stride(axis));
   };
   for (Index term = 0; term < slice.begin.size(); ++term) {
     if (has_bit(slice.ellipsis_mask, term)) {
-      take_whole_until(axis + from.rank() - *sliced_axes);
+      take_whole_until(axis + from.rank() - sliced_axes);
     } else if (has_bit(slice.new_axis_mask, term)) {
       view.layout.push_back(1, 0);
     } else if (has_bit(slice.shrink_axis_mask, term)) {
@@ -102,8 +106,15 @@ constexpr Result<View> slice_layout(const BoundedLayout& from,
     }
   }
   take_whole_until(from.rank());
-  WINDROW_TRY(view.layout.shape().check());
-  if (view.layout.size() == 0) view.offset = 0;
+  Status status = view.layout.shape().check();
+  if (status.ok() && view.layout.size() == 0) view.offset = 0;
+  return status;
+}
+
+constexpr Result<View> slice_layout(const BoundedLayout& from,
+                                    const StridedSliceDescriptor& slice) noexcept {
+  View view;
+  WINDROW_TRY(slice_into(view, from, slice));
   return view;
 }
 
@@ -113,9 +124,8 @@ constexpr Index product_without_zeros(const Shape& shape) noexcept {
   return product;
 }
 
-/// `target` with its -1, if it has one, replaced so that it holds as many elements as `from`.
-constexpr Result<Shape> resolve_reshape(const Shape& from, const Shape& target) noexcept {
-  Shape shape = target;
+/// Replaces the -1 in `shape`, if it has one, so that it holds as many elements as `from`.
+constexpr Status complete_shape(const Shape& from, Shape& shape) noexcept {
   Index inferred = -1;
   for (Index axis = 0; axis < shape.rank(); ++axis) {
     if (shape[axis] != -1) continue;
@@ -135,15 +145,20 @@ constexpr Result<Shape> resolve_reshape(const Shape& from, const Shape& target) 
   }
   if (shape.size() != size)
     return Status{Error::ElementCountMismatch, Subject::Shape}.expecting(size, known);
-  return shape;
+  return {};
 }
 
-/// The elements of `from`, in row-major order, under a `shape` of the same size. Refused if one of
-/// its axes would have to span two of `from` that are not contiguous with each other.
-constexpr Result<BoundedLayout> reshape_layout(const BoundedLayout& from,
-                                               const Shape& shape) noexcept {
-  BoundedLayout result{shape};
-  if (shape.size() == 0) return result;
+constexpr Result<Shape> resolve_reshape(const Shape& from, Shape target) noexcept {
+  WINDROW_TRY(complete_shape(from, target));
+  return target;
+}
+
+/// Gives `result`, which is dense and of the same size, the strides at which it has the elements of
+/// `from` in row-major order. Returns -1, or an axis that would have to span two of `from` that are
+/// not contiguous with each other.
+constexpr Index restride(BoundedLayout& result, const BoundedLayout& from) noexcept {
+  const Shape& shape = result.shape();
+  if (shape.size() == 0) return -1;
 
   // Innermost first, each new axis is cut from a run of `left` elements, `stride` apart.
   Index left = 1;
@@ -153,14 +168,22 @@ constexpr Result<BoundedLayout> reshape_layout(const BoundedLayout& from,
     while (left % shape[axis] != 0) {
       if (from.extent(--source) == 1) continue;
       if (left == 1) stride = from.stride(source);
-      if (from.stride(source) != stride * left)
-        return Status{Error::NotAView, Subject::Shape}.on_axis(axis);
+      if (from.stride(source) != stride * left) return axis;
       left *= from.extent(source);
     }
     result.set_stride(axis, stride);
     stride *= shape[axis];
     left /= shape[axis];
   }
+  return -1;
+}
+
+/// The elements of `from`, in row-major order, under a `shape` of the same size.
+constexpr Result<BoundedLayout> reshape_layout(const BoundedLayout& from,
+                                               const Shape& shape) noexcept {
+  BoundedLayout result{shape};
+  const Index axis = restride(result, from);
+  if (axis >= 0) return Status{Error::NotAView, Subject::Shape}.on_axis(axis);
   return result;
 }
 

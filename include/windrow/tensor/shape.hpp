@@ -88,17 +88,24 @@ constexpr Status expect_shape(Subject subject, const auto& got, const auto& want
   return {};
 }
 
-/// The shape that NumPy gives to `a + b`.
-constexpr Result<Shape> broadcast_shapes(const Shape& a, const Shape& b) noexcept {
-  Shape result = a.rank() < b.rank() ? b : a;
-  for (Index back = min_of(a.rank(), b.rank()); back > 0; --back) {
-    const Index left = a[a.rank() - back];
-    const Index right = b[b.rank() - back];
+/// Gives `result`, which has the higher of the two ranks, the extents of NumPy's `a + b`. It may be
+/// one of them.
+constexpr Status broadcast_into(Shape& result, const Shape& a, const Shape& b) noexcept {
+  for (Index back = result.rank(); back > 0; --back) {
+    const Index left = back <= a.rank() ? a[a.rank() - back] : 1;
+    const Index right = back <= b.rank() ? b[b.rank() - back] : 1;
     const Index axis = result.rank() - back;
     if (left != right && left != 1 && right != 1)
       return Status{Error::NotBroadcastable}.on_axis(axis).expecting(left, right);
     result[axis] = left == 1 ? right : left;
   }
+  return {};
+}
+
+/// The shape that NumPy gives to `a + b`.
+constexpr Result<Shape> broadcast_shapes(const Shape& a, const Shape& b) noexcept {
+  Shape result = a.rank() < b.rank() ? b : a;
+  WINDROW_TRY(broadcast_into(result, a, b));
   return result;
 }
 

@@ -21,7 +21,7 @@ struct Rows {
     if (std::exchange(is_attached, true))
       table.data = rows + (table.data - before.rows);
     else
-      table = {rows, count, 0};
+      table = {{count, 0}, rows};
   }
 };
 
@@ -64,7 +64,7 @@ struct GraphCensus {
   Status status;
 
   constexpr void run(const GraphCensus& /*before*/) noexcept {
-    status = read_graph(Input::source, Input::operators, graph, true, progress);
+    read_graph(Input::source, Input::operators, graph, true, progress, status);
     if (!status) graph = {};
   }
 };
@@ -98,7 +98,7 @@ struct CompiledGraph {
     order.attach(graph.order, before.order);
     lookup.attach(graph.lookup, before.lookup);
     unsupported.attach(graph.unsupported, before.unsupported);
-    if (status.ok()) status = read_graph(Input::source, Input::operators, graph, false, progress);
+    if (status.ok()) read_graph(Input::source, Input::operators, graph, false, progress, status);
   }
 };
 

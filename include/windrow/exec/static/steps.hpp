@@ -96,7 +96,7 @@ struct StaticSteps {
       constexpr std::int32_t initial = plan.buffers[index].host;
       constexpr Index bytes = plan.buffers[index].bytes;
       constexpr Index initial_bytes = plan.buffers[initial].bytes;
-      start_state(address<static_operand(plan, {index})>(), bytes,
+      repeat_into(address<static_operand(plan, {index})>(), bytes,
                   address<static_operand(plan, {initial})>(), initial_bytes);
     }
   }

@@ -121,7 +121,8 @@ class Reader {
   }
 
   constexpr std::int32_t add_tensor(fb::Table info, Name name) noexcept {
-    return writer_.add_tensor(read_tensor(writer_, info, name));
+    GraphTensor tensor = read_tensor(writer_, info, name);
+    return writer_.add_tensor(tensor);
   }
 
   constexpr std::int32_t tensor_of(Connection source) noexcept {

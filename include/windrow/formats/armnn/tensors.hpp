@@ -20,36 +20,36 @@ constexpr DataType read_type(GraphWriter& writer, std::uint8_t code) noexcept {
 /// a scale for each of their I * M output channels.
 constexpr void attach_scales(GraphWriter& writer, GraphTensor& tensor,
                              const fb::Vector<float>& scales, std::int32_t axis) noexcept {
-  const Shape shape = tensor.info.shape;
+  const Shape shape = tensor.shape;
   if (axis == 0 && shape.rank() == 4 && std::int64_t{shape[0]} * shape[1] == scales.size()) {
     axis = shape[0] == 1 ? 1 : 0;
-    tensor.info.shape[axis] = scales.size();
+    tensor.shape[axis] = scales.size();
   }
   writer.attach_scales(tensor, scales.bytes(), axis);
-  tensor.info.shape = shape;
+  tensor.shape = shape;
 }
 
 constexpr void read_quantization(GraphWriter& writer, fb::Table table,
                                  GraphTensor& tensor) noexcept {
-  if (!can_be_quantized(tensor.info.type)) return;
+  if (!can_be_quantized(tensor.type)) return;
   const auto scales = table.vector<float>(tensor_info::scales);
   if (scales.size() > 1)
     attach_scales(writer, tensor, scales, table.get<std::int32_t>(tensor_info::scales_axis));
   else if (scales.size() == 1)
-    tensor.info.quantization.scale = scales[0];
+    tensor.quantization.scale = scales[0];
   else
-    tensor.info.quantization = {table.get<float>(tensor_info::scale, 1),
-                                table.get<std::int32_t>(tensor_info::offset)};
+    tensor.quantization = {table.get<float>(tensor_info::scale, 1),
+                           table.get<std::int32_t>(tensor_info::offset)};
 }
 
 /// The description in `slot`, if there is one, overrides the scales and the offset of `table`.
 constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name,
                                   fb::Table slot = {}) noexcept {
-  GraphTensor tensor{.info = {read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
-                              read_shape(table.vector<std::int32_t>(tensor_info::dimensions))},
-                     .name = name,
-                     .is_armnn = true};
-  Shape& shape = tensor.info.shape;
+  GraphTensor tensor{{.name = name,
+                      .type = read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
+                      .is_armnn = true}};
+  read_shape(table.vector<std::int32_t>(tensor_info::dimensions), tensor.shape);
+  Shape& shape = tensor.shape;
   if (shape.rank() == 0) shape.push_back(1);
   tensor.shape_is_binding = table.get<std::uint32_t>(tensor_info::dimensionality, 1) != 0;
   if (!tensor.shape_is_binding) tensor.dynamic_axes = 0xFF;  // Even the rank is open.

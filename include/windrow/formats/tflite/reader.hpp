@@ -7,6 +7,12 @@
 
 namespace windrow::detail::tflite {
 
+/// Codes 5 and 8 are strings and complex numbers.
+inline constexpr DataType types_by_code[]{DataType::Float32, DataType::Float16, DataType::Int32,
+                                          DataType::UInt8,   DataType::Int64,   {},
+                                          DataType::Bool,    DataType::Int16,   {},
+                                          DataType::Int8};
+
 /// Without `reads_circle`, what only that format needs is not linked.
 template <bool reads_circle>
 class Reader {
@@ -59,7 +65,7 @@ class Reader {
     return {};
   }
 
-  [[nodiscard]] constexpr OperatorId read_id(fb::Table code) const noexcept {
+  [[nodiscard]] constexpr OperatorId read_id(const fb::Table& code) const noexcept {
     const std::int32_t narrow = code.get<std::int8_t>(operator_code::narrow_code);
     const auto wide = code.get<std::int32_t>(operator_code::wide_code);
     // Circle's own operators are negative, and old files have only the narrow field.
@@ -70,7 +76,7 @@ class Reader {
     return id;
   }
 
-  constexpr void read_node(fb::Table table, Index number) noexcept {
+  constexpr void read_node(const fb::Table& table, Index number) noexcept {
     const OperatorId id =
         read_id(entry(model::operator_codes, table.get<std::uint32_t>(node::opcode_index),
                       Subject::OperatorCode));
@@ -85,19 +91,17 @@ class Reader {
   }
 
   constexpr DataType read_type(std::int8_t code) noexcept {
-    using enum DataType;
-    // Codes 5 and 8 are strings and complex numbers.
-    constexpr DataType by_code[]{Float32, Float16, Int32, UInt8, Int64, {}, Bool, Int16, {}, Int8};
-    if (code >= 0 && code <= 9 && code != 5 && code != 8) return by_code[code];
+    if (code >= 0 && code <= 9 && code != 5 && code != 8) return types_by_code[code];
     writer_.fail(Error::Unsupported, Subject::TypeCode).given(code);
-    return Float32;
+    return DataType::Float32;
   }
 
-  constexpr void read_tensor(fb::Table table) noexcept {
+  constexpr void read_tensor(const fb::Table& table) noexcept {
     const Index index = writer_.graph().tensors.size;
-    GraphTensor result{.info = {read_type(table.get<std::int8_t>(tensor::type)),
-                                read_shape(table.vector<std::int32_t>(tensor::shape))},
-                       .name = table.string(tensor::name)};
+    GraphTensor result;
+    result.type = read_type(table.get<std::int8_t>(tensor::type));
+    result.name = table.string(tensor::name);
+    read_shape(table.vector<std::int32_t>(tensor::shape), result.shape);
     if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
     if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
     const auto extents = table.vector<std::int32_t>(tensor::shape_signature);
@@ -106,23 +110,22 @@ class Reader {
     if (is_circle() ? table.get<bool>(tensor::circle_compression)
                     : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
       writer_.fail(Error::Unsupported, is_circle() ? Subject::Compression : Subject::ExternalData);
-    if (can_be_quantized(result.info.type))
-      read_quantization(table.table(tensor::quantization), result);
+    if (can_be_quantized(result.type)) read_quantization(table.table(tensor::quantization), result);
     if (const auto data = read_data(table.get<std::uint32_t>(tensor::buffer)); !data.empty())
       writer_.attach_data(result, data, file_.data());
     writer_.add_tensor(result);
     if (!writer_.ok()) writer_.refusal().in_tensor(index);
   }
 
-  constexpr void read_quantization(fb::Table table, GraphTensor& result) noexcept {
+  constexpr void read_quantization(const fb::Table& table, GraphTensor& result) noexcept {
     const auto scales = table.vector<float>(quantization::scale);
     const auto zero_points = table.vector<std::int64_t>(quantization::zero_point);
     if (table.get<std::uint8_t>(quantization::details_type) != 0)
       writer_.fail(Error::Unsupported, Subject::Scale);
     if (scales.size() == 1) {
       const std::int64_t zero_point = zero_points.empty() ? 0 : zero_points[0];
-      result.info.quantization = {scales[0], static_cast<std::int32_t>(zero_point)};
-      if (result.info.quantization.zero_point != zero_point)
+      result.quantization = {scales[0], static_cast<std::int32_t>(zero_point)};
+      if (result.quantization.zero_point != zero_point)
         writer_.fail(Error::OutOfRange, Subject::ZeroPoint).given(zero_point);
     } else if (!scales.empty()) {
       writer_.attach_scales(result, scales.bytes(),
@@ -150,8 +153,9 @@ class Reader {
   [[nodiscard]] constexpr fb::Vector<fb::Table> signature_names(int slot) const noexcept {
     const auto signatures = model_.vector<fb::Table>(model::signatures);
     for (Index i = 0; i < signatures.size(); ++i)
-      if (signatures[i].get<std::uint32_t>(signature::subgraph_index) == 0)
-        return signatures[i].vector<fb::Table>(slot);
+      if (const fb::Table one = signatures[i];
+          one.get<std::uint32_t>(signature::subgraph_index) == 0)
+        return one.vector<fb::Table>(slot);
     return {};
   }
 
@@ -163,25 +167,26 @@ class Reader {
     if (writer_.counting() || !writer_.ok()) return;
 
     // Several ports may hold one tensor, and they take its names in turn. So that this takes linear
-    // time, a port's `tensor` links to the next such port until all are named.
+    // time, a port's `tensor` links to the next such port until all are named, and the tensor's
+    // `producer` to the first.
     const Table<StoredTensor>& tensors = writer_.graph().tensors;
     for (auto port = static_cast<std::int32_t>(ports.size); port-- > first;)
       if (std::int32_t& link = ports[port].tensor; link != none)
-        link = std::exchange(tensors[link].unnamed_port, port);
+        link = std::exchange(tensors[link].producer, port);
     const auto names = signature_names(signature_slot);
     for (Index i = 0; i < names.size(); ++i) {
       const fb::Table map = names[i];
       const std::int32_t tensor = tensor_at(map.get<std::int32_t>(tensor_map::tensor_index));
-      if (tensor == none || tensors[tensor].unnamed_port == none) continue;
-      Port& port = ports[tensors[tensor].unnamed_port];
+      if (tensor == none || tensors[tensor].producer == none) continue;
+      Port& port = ports[tensors[tensor].producer];
       port.signature_name = map.string(tensor_map::name);
-      if (port.tensor != none) tensors[tensor].unnamed_port = port.tensor;
+      if (port.tensor != none) tensors[tensor].producer = port.tensor;
     }
     for (Index i = 0; i < indices.size(); ++i) {
       Port& port = ports[first + i];
       if ((port.tensor = tensor_at(indices[i])) == none) continue;
       port.name = tensors[port.tensor].name;
-      tensors[port.tensor].unnamed_port = none;
+      tensors[port.tensor].producer = none;
     }
   }
 

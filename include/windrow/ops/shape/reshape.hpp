@@ -28,30 +28,20 @@ struct Reshape {
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {
-    const Result<Shape> shape = target_shape(planner);
-    WINDROW_TRY(shape);
-    Value result = planner.input(0);
-    if (!view_as(result, *shape)) {
-      result = planner.dense(planner.input(0));
-      result.layout = BoundedLayout{*shape};
-    }
-    return planner.set_output(result);
-  }
-
- private:
-  WINDROW_NOINLINE static constexpr Result<Shape> target_shape(const Planner& planner) noexcept {
     const Value& operand = planner.input(1);
-    const bool operand_is_shape = operand.type == DataType::Int32 && operand.rank() == 1;
-    const Result<IndexList> target =
-        operand_is_shape ? planner.integers(1) : planner.descriptor<Descriptor>().target_shape;
-    WINDROW_TRY(target);
-    return detail::resolve_reshape(planner.input(0).shape(), detail::to_shape(*target));
-  }
-
-  WINDROW_NOINLINE static constexpr bool view_as(Value& value, const Shape& shape) noexcept {
-    const Result<BoundedLayout> view = detail::reshape_layout(value.layout, shape);
-    if (view) value.layout = *view;
-    return view.ok();
+    IndexList target = planner.descriptor<Descriptor>().target_shape;
+    if (operand.type == DataType::Int32 && operand.rank() == 1)
+      WINDROW_TRY(planner.read_integers(1, target));
+    Value result = planner.input(0);
+    Shape shape = detail::to_shape(target);
+    WINDROW_TRY(detail::complete_shape(result.shape(), shape));
+    BoundedLayout view{shape};
+    if (detail::restride(view, result.layout) >= 0) {
+      result = planner.dense(result);
+      view = BoundedLayout{shape};
+    }
+    result.layout = view;
+    return planner.set_output(result);
   }
 };
 

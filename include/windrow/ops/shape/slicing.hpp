@@ -9,11 +9,11 @@ namespace windrow::detail {
 /// Makes `value` a slice of itself.
 WINDROW_NOINLINE constexpr Status narrow(Value& value,
                                          const StridedSliceDescriptor& slice) noexcept {
-  const Result<View> part = slice_layout(value.layout, slice);
-  WINDROW_TRY(part);
-  value.layout = part->layout;
-  value.place.offset += part->offset * size_of(value.type);
-  return {};
+  View part;
+  Status status = slice_into(part, value.layout, slice);
+  value.layout = part.layout;
+  value.place.offset += part.offset * size_of(value.type);
+  return status;
 }
 
 /// Makes a slice of input 0 the node's output.

@@ -17,21 +17,20 @@ struct StridedSlice {
 
   static constexpr Status parse(NodeReader& node) noexcept {
     const fb::Table options = node.options(32);
-    const auto mask = [&](int builtin_slot, int armnn_slot) {
-      return options.get<std::int32_t>(node.is_armnn() ? armnn_slot : builtin_slot);
-    };
-    Descriptor slice{.begin_mask = mask(0, 3),
-                     .end_mask = mask(1, 4),
-                     .ellipsis_mask = mask(2, 6),
-                     .new_axis_mask = mask(3, 7),
-                     .shrink_axis_mask = mask(4, 5)};
+    Descriptor slice;
+    int next = 0;  // Each list below is in the order of its slots.
     if (node.is_armnn()) {
-      slice.begin = NodeReader::integers(options, 0);
-      slice.end = NodeReader::integers(options, 1);
-      slice.stride = NodeReader::integers(options, 2);
-      slice.data_layout = DataLayout{options.get<std::uint8_t>(8)};
+      for (IndexList* list : {&slice.begin, &slice.end, &slice.stride})
+        *list = NodeReader::integers(options, next++);
+      for (std::int32_t* mask : {&slice.begin_mask, &slice.end_mask, &slice.shrink_axis_mask,
+                                 &slice.ellipsis_mask, &slice.new_axis_mask})
+        *mask = options.get<std::int32_t>(next++);
+      slice.data_layout = DataLayout{options.get<std::uint8_t>(next)};
     } else {
-      slice.offset = options.get<bool>(5);
+      for (std::int32_t* mask : {&slice.begin_mask, &slice.end_mask, &slice.ellipsis_mask,
+                                 &slice.new_axis_mask, &slice.shrink_axis_mask})
+        *mask = options.get<std::int32_t>(next++);
+      slice.offset = options.get<bool>(next);
       WINDROW_TRY(node.expect_inputs(4));
     }
     return node.store(slice);
@@ -41,11 +40,8 @@ struct StridedSlice {
   WINDROW_NOINLINE static constexpr Status resolve(const Planner& planner,
                                                    Descriptor& slice) noexcept {
     IndexList* const lists[]{&slice.begin, &slice.end, &slice.stride};
-    for (Index slot = 1; slot < planner.input_count(); ++slot) {
-      const Result<IndexList> list = planner.integers(slot);
-      WINDROW_TRY(list);
-      *lists[slot - 1] = *list;
-    }
+    for (Index slot = 1; slot < planner.input_count(); ++slot)
+      WINDROW_TRY(planner.read_integers(slot, *lists[slot - 1]));
     return {};
   }
 

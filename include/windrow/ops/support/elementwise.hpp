@@ -16,9 +16,8 @@ struct ActivationDescriptor {
 namespace detail {
 
 /// Gives `refusal`, unless an operand has the wrong type, which is the better reason.
-WINDROW_NOINLINE constexpr Status refuse_mapping(const Planner& planner,
-                                                 const PointwiseKernel& kernel,
-                                                 const Status& refusal) noexcept {
+WINDROW_COLD constexpr Status refuse_mapping(const Planner& planner, const PointwiseKernel& kernel,
+                                             const Status& refusal) noexcept {
   for (Index slot = 0; slot < kernel.arity; ++slot)
     if (planner.input(slot).type != kernel.inputs[slot])
       return expect_type(Subject::Input, planner.input(slot).type, kernel.inputs[slot])

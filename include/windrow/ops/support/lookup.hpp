@@ -26,8 +26,8 @@ struct TableLookup {
   }
 };
 
-WINDROW_NOINLINE constexpr Status plan_lookup(Planner& planner, const Value& table, DataType from,
-                                              DataType to, const Status& check) noexcept {
+WINDROW_COLD constexpr Status plan_lookup(Planner& planner, const Value& table, DataType from,
+                                          DataType to, const Status& check) noexcept {
   PointwiseKernel kernel = kernel_of<TableLookup, Engine::Shared, NoDescriptor>();
   kernel.inputs[0] = from;
   kernel.output = to;

@@ -4,7 +4,6 @@
 
 #include <windrow/graph/pointwise.hpp>
 #include <windrow/kernels/elementwise/engine.hpp>
-#include <windrow/ops/support/strided_rows.hpp>
 
 namespace windrow {
 
@@ -58,7 +57,8 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   static constexpr PointwiseKernel kernel() noexcept {
     PointwiseKernel kernel{run, fold, arity, {data_type_of<In>...}, data_type_of<Out>};
     if (std::is_constant_evaluated()) return kernel;
-    if constexpr (is_application_core && engine == Engine::Shared) kernel.run = run_shared;
+    if constexpr (is_application_core && HasVectorForm<Op> && engine == Engine::Shared)
+      kernel.run = run_shared;
     // A fold must work at any alignment, and with bytes a run does.
     if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1) kernel.fold = kernel.run;
     return kernel;
@@ -67,35 +67,18 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
  private:
   static void run(const Call& call) noexcept {
     const StepLoops<arity + 1> loops{call, stored_bytes};
-    elementwise(*loops, arithmetic_of<Op>(call), call.in<In>(slot)..., call.out<Out>(),
-                call.range());
+    if constexpr (arity <= 2)
+      elementwise(*loops, arithmetic_of<Op>(call), call.in<In>(slot)..., call.out<Out>(),
+                  call.range());
+    else
+      run_loops(*loops, std::index_sequence<slot...>{}, arithmetic_of<Op>(call), call.range(),
+                call.out<Out>(), call.in<In>(slot)...);
   }
 
   static void run_shared(const Call& call) noexcept {
-    static constexpr DenseRows<arity + 1> rows{run_rows, block(), {sizeof(In)..., sizeof(Out)}};
-    StridedRows<arity + 1>::run(rows, *StepLoops<arity + 1>{call, stored_bytes}, call);
-  }
-
-  static constexpr Index block() noexcept {
-    if constexpr (HasVectorForm<Op>) return Op::block;
-    return 4;
-  }
-
-  template <typename T>
-  WINDROW_INLINE static Grid<T> typed(const Grid<Byte>& grid) noexcept {
-    return {reinterpret_cast<T*>(grid.at), 1, grid.pitch / Index{sizeof(T)}};
-  }
-
-  static void run_rows(const Call& call, Plane plane, const Grid<Byte>* grids,
-                       [[maybe_unused]] bool streams) noexcept {
-    const Op op = arithmetic_of<Op>(call);
-    if constexpr (HasVectorForm<Op>) {
-      if (plane.length >= Op::block)
-        return run_dense_rows(op, plane, streams, typed<Out>(grids[arity]),
-                              typed<const In>(grids[slot])...);
-      plane.length %= Op::block;  // Tells the compiler that the rest is not worth vectorising.
-    }
-    run_any_rows(op, plane, typed<Out>(grids[arity]), typed<const In>(grids[slot])...);
+    const StepLoops<arity + 1> loops{call, stored_bytes};
+    elementwise_shared(*loops, arithmetic_of<Op>(call), call.range(), call.out<Out>(),
+                       call.in<In>(slot)...);
   }
 
   static constexpr void fold(const Call& call) noexcept {
