@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -82,16 +83,21 @@ def flash_and_ram(image: Path) -> tuple[int, int]:
 
 
 def run(board: str, image: Path) -> list[str]:
-    """The lines that the image prints. It must link nothing forbidden, and must succeed."""
+    """As `emulate`, for an image that must link nothing forbidden."""
     for name, _ in symbols(image):
         for what, pattern in FORBIDDEN.items():
             if re.match(pattern, name):
                 raise Failure(f"{image} links {what}: {name}")
+    return emulate(board, image)
+
+
+def emulate(board: str, image: Path, *options: str) -> list[str]:
+    """The lines that the image prints. It must succeed."""
     printed = call(
         *f"qemu-system-arm -M {board} -display none -monitor none -serial none -nic none".split(),
         *("-semihosting-config", "enable=on,target=native"),
         *("-icount", "shift=7,align=off,sleep=off"),
-        *("-kernel", image),
+        *("-kernel", image, *options),
         timeout=300,
     )
     return [line for line in printed.splitlines() if not line.startswith("qemu-system-arm: warn")]
@@ -183,6 +189,19 @@ def print_table(rows: list[Figures]) -> None:
         print("|", " | ".join(cells), "|", "exact" if output_ok else "WRONG", "|")
 
 
+def regressions(rows: list[Figures], baseline: Path) -> Iterator[str]:
+    """Compares with a table that `print_table` wrote. RAM may not grow, nor the rest by over 3%."""
+    lines = [line.strip("| ").split(" | ") for line in baseline.read_text().splitlines()[2:]]
+    earlier = {tuple(cells[:3]): cells[3:-1] for cells in lines}
+    for row in rows:
+        name = row.board, row.model, row.mode
+        figures = list(asdict(row).items())[3:-1]
+        for (figure, now), text in zip(figures, earlier[name], strict=True):
+            then = int(text.replace(",", ""))
+            if now > then * (1 if figure == "ram_bytes" else 1.03):
+                yield f"{' '.join(name)}: {figure} grew from {then:,} to {now:,}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true", help="print a list, not a table")
@@ -195,6 +214,7 @@ def main() -> int:
         help="also measure the MLPerf Tiny int8 models found under this folder",
     )
     parser.add_argument("--board", choices=(M0, M4, M55), action="append", help="only this board")
+    parser.add_argument("--baseline", type=Path, help="fail if worse than this earlier table")
     parser.add_argument("--windrow", type=Path, default=ROOT / "build/tools/windrow")
     parser.add_argument("--build-dir", type=Path, default=ROOT / "build/firmware")
     arguments = parser.parse_args()
@@ -210,7 +230,10 @@ def main() -> int:
         print(json.dumps([{key: getattr(row, key) for key in JSON_KEYS} for row in rows], indent=2))
     else:
         print_table(rows)
-    return 0 if all(row.output_ok for row in rows) else 1
+    worse = list(regressions(rows, arguments.baseline)) if arguments.baseline else []
+    for line in worse:
+        print(f"firmware: {line}", file=sys.stderr)
+    return 0 if all(row.output_ok for row in rows) and not worse else 1
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@
     record_outputs.py MODEL.tflite...
 
 Adds to recorded_outputs.json, for each model, the SHA-256 of its file and the CRC-32 of its output
-for each of eight inputs. Needs TensorFlow.
+for each of eight inputs. For an int8 model it also adds the CRC-32 of every operator's result for
+the first input. Needs TensorFlow.
 """
 
 import argparse
@@ -30,22 +31,30 @@ def random_bytes() -> Iterator[int]:
         yield state >> 24
 
 
-def output_checksums(model: bytes) -> list[str]:
+def checksums(model: bytes) -> dict[str, list[str]]:
     interpreter = tf.lite.Interpreter(
         model_content=model,
         experimental_op_resolver_type=tf.lite.experimental.OpResolverType.BUILTIN_REF,
+        experimental_preserve_all_tensors=True,
     )
     interpreter.allocate_tensors()
     (source,), (result,) = interpreter.get_input_details(), interpreter.get_output_details()
+    layers = [node["outputs"][0] for node in interpreter._get_ops_details()]
+
+    def checksum(tensor: int) -> str:
+        return f"{zlib.crc32(interpreter.get_tensor(tensor).tobytes()):08x}"
+
     sequence = random_bytes()
-    checksums = []
-    for _ in range(RUNS):
+    found: dict[str, list[str]] = {"output_crc32": []}
+    for run in range(RUNS):
         stored = np.fromiter(sequence, np.uint8, math.prod(source["shape"])).view(np.int8)
         values = stored.astype(np.float32) / 128 if source["dtype"] == np.float32 else stored
         interpreter.set_tensor(source["index"], values.reshape(source["shape"]))
         interpreter.invoke()
-        checksums.append(f"{zlib.crc32(interpreter.get_tensor(result['index']).tobytes()):08x}")
-    return checksums
+        found["output_crc32"].append(checksum(result["index"]))
+        if run == 0 and source["dtype"] == np.int8:
+            found["layer_crc32"] = [checksum(layer) for layer in layers]
+    return found
 
 
 def main() -> None:
@@ -57,7 +66,7 @@ def main() -> None:
         record[path.stem] = {
             "model_sha256": hashlib.sha256(model).hexdigest(),
             "oracle": f"TensorFlow Lite {tf.__version__}, reference kernels",
-            "output_crc32": output_checksums(model),
+            **checksums(model),
         }
     RECORD.write_text(json.dumps(record, indent=2, sort_keys=True) + "\n")
 

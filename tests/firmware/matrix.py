@@ -2,8 +2,6 @@
 """Builds programs for the boards with each compiler, level and hazardous flag, and runs them."""
 
 import argparse
-import ast
-import configparser
 import itertools
 import os
 import re
@@ -11,21 +9,17 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
 from firmware import M0, M4, M55, OWN_MODELS, PROJECT, ROOT, Failure, call, run
+from images import BOARDS, COMMON, GCC, HERE, build
 
-HERE = Path(__file__).resolve().parent
-BOARDS = PROJECT / "boards"
-GCC = "arm-none-eabi-g++"
 COMPILERS = (GCC, "clang++-14", "clang++-19")
 LEVELS = ("-O0", "-Os", "-O2", "-Ofast")
-ALIGNED, INSTRUMENTED, LTO = HAZARDS = ("-mno-unaligned-access", "-finstrument-functions", "-flto")
-COMMON = ["-std=c++20", "-Wall", "-Wextra", "-Werror", "-Wno-psabi", "-Wno-deprecated"]
-BARE = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-ffunction-sections"]
+ALIGNED = "-mno-unaligned-access"
+HAZARDS = (ALIGNED, "-finstrument-functions", "-flto")
 CASES = sorted(path.stem for path in HERE.glob("*_cases.cpp") if path.stem != "board_cases")
 
 
@@ -70,46 +64,16 @@ def on_hosts(work: Path) -> Iterator[Job]:
     yield Job("qemu-aarch64", "aarch64-linux-gnu-g++", "-Ofast -static", "float_cases")
 
 
-def cpu_flags(board: str) -> list[str]:
-    cross_file = configparser.ConfigParser()
-    cross_file.read(BOARDS / board / "cross.ini")
-    return list(ast.literal_eval(cross_file["constants"]["cpu_flags"]))
-
-
-@cache
-def clang_flags(board: str) -> list[str]:
-    """Makes Clang use GCC's C and C++ libraries."""
-    said = call(GCC, *cpu_flags(board), "-xc++", "-E", "-v", os.devnull)
-    folders = re.findall(r"^ (/\S*/arm-none-eabi/include\S*)$", said, re.MULTILINE)
-    headers = [f"-isystem{folder}" for folder in folders]
-    return ["--target=arm-none-eabi", "-fshort-enums", "-nostdlibinc", *headers]
-
-
-def run_on_board(job: Job, source: Path, includes: list[str], folder: Path) -> None:
-    flags = [*cpu_flags(job.board), *job.flags.split()]
-    sources = [source, BOARDS / "startup.cpp", BOARDS / "semihosting.cpp", HERE / "hooks.cpp"]
-    objects = [folder / f"{each.stem}.o" for each in sources]
-    target = [] if job.compiler == GCC else clang_flags(job.board)
-    for each, made in zip(sources, objects, strict=True):
-        call(job.compiler, *COMMON, *BARE, *target, *flags, *includes, "-c", each, "-o", made)
-    if target and LTO in flags:
-        plugin = f"/usr/lib/llvm-{job.compiler.rpartition('-')[2]}/lib/LLVMgold.so"
-        flags = [*cpu_flags(job.board), "-fno-use-linker-plugin", f"-Wl,-plugin,{plugin}"]
-    scripts = [f"-T{BOARDS / job.board / 'memory.ld'}", f"-T{BOARDS / 'sections.ld'}"]
-    bare = ["--specs=nano.specs", "-nostartfiles", "-Wl,--gc-sections", "-Wno-psabi"]
-    call(GCC, *flags, *bare, *scripts, *objects, "-o", folder / "image.elf")
-    run(job.board, folder / "image.elf")
-
-
 def passes(job: Job, includes: list[str]) -> bool:
     source = (PROJECT if job.program == "demo" else HERE) / f"{job.program}.cpp"
+    flags = [*job.flags.split(), *includes]
     with tempfile.TemporaryDirectory() as folder:
         try:
             if (BOARDS / job.board / "cross.ini").exists():
-                run_on_board(job, source, includes, Path(folder))
+                run(job.board, build(job.board, job.compiler, flags, source, Path(folder)))
             else:
-                flags = [*COMMON, *job.flags.split(), *includes, "-o", f"{folder}/program"]
-                call(job.compiler, *flags, source, HERE / "host_board.cpp")
+                sources = source, HERE / "host_board.cpp"
+                call(job.compiler, *COMMON, *flags, *sources, "-o", f"{folder}/program")
                 call(*job.board.split(), f"{folder}/program")
         except Failure as failure:
             print(f"FAIL {job}\n{str(failure)[:2500]}", flush=True)

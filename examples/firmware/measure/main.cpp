@@ -5,17 +5,12 @@
 #include <board.hpp>
 #include <cstdint>
 
+#include "samples.hpp"
 #include "subject.hpp"
 
 namespace {
 
 constexpr int runs = 8;
-
-std::int8_t next_element() {
-  static std::uint32_t state = 1;
-  state = state * 1664525U + 1013904223U;
-  return static_cast<std::int8_t>(state >> 24);
-}
 
 /// The bits of `element / 128.0F`, by integers: a library routine that the harness linked would be
 /// missing from the size of a model that needs it too.
@@ -30,20 +25,11 @@ std::uint32_t bits_of_fraction(std::int8_t element) {
 void fill_input(const subject::Tensors& tensors) {
   const std::size_t width = tensors.input_is_float ? 4 : 1;
   for (std::size_t at = 0; at < tensors.input.size(); at += width) {
-    const std::int8_t element = next_element();
+    const std::int8_t element = samples::next_element();
     const std::uint32_t bits =
         tensors.input_is_float ? bits_of_fraction(element) : std::bit_cast<std::uint8_t>(element);
     for (std::size_t i = 0; i < width; ++i) tensors.input[at + i] = std::byte(bits >> 8 * i);
   }
-}
-
-std::uint32_t crc32(std::span<const std::byte> bytes) {
-  std::uint32_t crc = ~0U;
-  for (const std::byte byte : bytes) {
-    crc ^= static_cast<std::uint32_t>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320U;
-  }
-  return ~crc;
 }
 
 }  // namespace
@@ -67,7 +53,7 @@ int firmware_main() {
       board::print("instructions ", board::count_instructions(run));
     else
       board::print("stack_bytes ", board::measure_stack(run));
-    board::print("output_crc32 ", crc32(tensors.output));
+    board::print("output_crc32 ", samples::crc32(tensors.output));
   }
   return 0;
 }
