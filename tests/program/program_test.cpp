@@ -303,6 +303,26 @@ TEST_CASE_FIXTURE(Program, "bench reports latency and load time") {
   CHECK(json["load_us"].get<double>() > 0);
 }
 
+TEST_CASE_FIXTURE(Program, "multiply-adds are counted for each layer, from the shapes that ran") {
+  // 16 filters of 9 taps at 64 places, 5 taps and then 16 filters on 32 x 16 values, and 5 sums
+  // of 16.
+  const int layers[]{16 * 9 * 64, 5 * 32 * 16, 16 * 32 * 16, 5 * 16};
+  const std::string model = models + "waveforms_int8.tflite ";
+  const std::string profile = succeed("run --random-inputs --profile " + model);
+  for (const int count : layers)
+    CHECK_MESSAGE(contains(profile, ' ' + std::to_string(count) + ' '), profile);
+
+  const auto json = nlohmann::json::parse(succeed("bench --json --seconds 0 " + model));
+  const double total = std::accumulate(std::begin(layers), std::end(layers), 0);
+  CHECK(json["multiply_adds"].get<double>() == total);
+  CHECK(json["peak_share"].get<double>() * json["min_us"].get<double>() ==
+        doctest::Approx{total / json["int8_peak_per_us"].get<double>()});
+
+  save("batch.npy", {3, 1, 128, 1}, std::vector<std::int8_t>(3 * 128));
+  CHECK(contains(succeed("run -i batch.npy --profile " + model),
+                 ' ' + std::to_string(3 * layers[0]) + ' '));
+}
+
 TEST_CASE_FIXTURE(Program, "embed prints the file's bytes under a name that C++ allows") {
   const Blob model = fixture("custom_operator.tflite");
   write("9 lives.tflite", {model.begin(), model.end()});

@@ -106,5 +106,11 @@ def unbuilt_files() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [*header_faults(), *lost_headers(), *edited_records(), *page_faults(), *unbuilt_files()]
+    faults = [
+        *header_faults(),
+        *lost_headers(),
+        *edited_records(),
+        *page_faults(),
+        *unbuilt_files(),
+    ]
     sys.exit("\n".join(faults) or None)

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "job.hpp"
+#include "workload.hpp"
 
 namespace windrow::program {
 namespace {
@@ -65,6 +65,14 @@ Failure bench(const Options& options) {
               : Timing{};
   WINDROW_TRY(load);
 
+  const Workload workload{job, options};
+  double multiply_adds = 0;
+  double peak_share = 0;
+  for (const Workload::Node& node : workload.nodes) {
+    multiply_adds += node.multiply_adds;
+    peak_share += node.peak_us / run->min_us;
+  }
+
   const char* const back_end = options.table->name();
   if (options.json) {
     using Json = nlohmann::ordered_json;
@@ -73,7 +81,11 @@ Failure bench(const Options& options) {
                       {"runs", run->runs},
                       {"load_us", is_file ? Json(load->min_us) : Json()},
                       {"threads", options.threads},
-                      {"back_end", back_end}}
+                      {"back_end", back_end},
+                      {"multiply_adds", static_cast<std::int64_t>(multiply_adds)},
+                      {"peak_share", peak_share},
+                      {"int8_peak_per_us", workload.peak.int8},
+                      {"float32_peak_per_us", workload.peak.float32}}
                      .dump(2)
               << '\n';
     return {};
@@ -84,6 +96,10 @@ Failure bench(const Options& options) {
             << run->runs << " runs (" << back_end << ", " << options.threads
             << (options.threads == 1 ? " thread)\n" : " threads)\n");
   if (is_file) std::cout << "load:    min " << load->min_us << " us\n";
+  std::cout.precision(0);
+  if (multiply_adds > 0)
+    std::cout << "work:    " << multiply_adds << " multiply-adds, at " << 100 * peak_share
+              << "% of the peak\n";
   return {};
 }
 

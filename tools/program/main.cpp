@@ -112,7 +112,7 @@ class CommandLine {
         ->type_name("FILE");
     sub.add_option("--minmax", options_.minmax, "Write each tensor's range, as JSON")
         ->type_name("FILE");
-    sub.add_flag("--profile", options_.profile, "Print the time by operator");
+    sub.add_flag("--profile", options_.profile, "Print the time by operator and by layer");
   }
 
   void add_inspect() {

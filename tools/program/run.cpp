@@ -1,12 +1,12 @@
 /// \file
 /// `windrow run`.
 #include <charconv>
-#include <iomanip>
 #include <iostream>
 #include <windrow/host/print.hpp>
 #include <windrow/host/recorders.hpp>
 
 #include "job.hpp"
+#include "profile.hpp"
 #include "sources.hpp"
 
 namespace windrow::program {
@@ -95,18 +95,6 @@ void print_outputs(Session& session) {
   }
 }
 
-void print_profile(const std::vector<ProfileRecorder::Row>& rows) {
-  using Microseconds = std::chrono::duration<double, std::micro>;
-  Microseconds total{};
-  for (const auto& row : rows) total += row.time;
-  std::cout << "operator                     calls     time (us)    share\n"
-            << std::fixed << std::setprecision(1);
-  for (const auto& row : rows)
-    std::cout << std::left << std::setw(26) << row.name << std::right << std::setw(8) << row.calls
-              << std::setw(14) << Microseconds{row.time}.count() << std::setw(8)
-              << (total.count() > 0 ? 100 * (row.time / total) : 0) << "%\n";
-}
-
 }  // namespace
 
 Failure run(const Options& options) {
@@ -121,15 +109,12 @@ Failure run(const Options& options) {
   job.warn_of_resizing();
 
   TraceRecorder trace;
-  ProfileRecorder profile;
   if (!options.trace.empty()) {
     session.options() = {.trace = true, .observer = trace};
     WINDROW_TRY(job.execute());
   }
-  if (options.profile) {
-    session.options() = {.profile = true, .observer = profile};
-    WINDROW_TRY(job.execute());
-  }
+  const auto tables = options.profile ? profile(job, options) : std::string{};
+  WINDROW_TRY(tables);
 
   std::vector<FileContent> files;
   if (!options.trace.empty()) files.push_back(text_file(options.trace, trace.json()));
@@ -137,7 +122,7 @@ Failure run(const Options& options) {
   WINDROW_TRY(save(job, options, std::move(files)));
 
   if (options.output_dir.empty()) print_outputs(session);
-  if (options.profile) print_profile(profile.rows());
+  std::cout << *tables;
   return {};
 }
 

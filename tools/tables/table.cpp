@@ -4,6 +4,8 @@
 
 #include <windrow/ops/all.hpp>
 
+#include "peak.hpp"
+
 #ifndef TABLE
 #define TABLE windrow_baseline
 #endif
@@ -11,6 +13,7 @@
 namespace windrow::tables {
 
 // A C name, so that `tools/seal` can be told which symbol to keep.
-extern "C" [[gnu::used]] constinit const Table TABLE{{all_operators<>, this_instruction_set}};
+extern "C" [[gnu::used]] constinit const Table TABLE{
+    {all_operators<>, this_instruction_set}, run_at_peak<std::int8_t>, run_at_peak<float>};
 
 }  // namespace windrow::tables

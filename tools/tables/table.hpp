@@ -7,6 +7,10 @@
 namespace windrow::tables {
 
 struct Table : KernelTable {
+  /// `run_at_peak`.
+  Index (*int8_at_peak)(std::int8_t (&)[4096]);
+  Index (*float_at_peak)(float (&)[4096]);
+
   [[nodiscard]] const char* name() const { return instruction_set.name; }
 };
 
