@@ -67,7 +67,7 @@ def lost_headers() -> Iterator[str]:
 
 
 def edited_records() -> Iterator[str]:
-    """A release's examples and tests prove that its users' code still builds, if left as they were."""
+    """A release's examples and tests show that its users' code still builds, if left unedited."""
     for record in sorted((ROOT / "tests" / "api").glob("unedited_*.sha256")):
         for digest, path in map(str.split, record.read_text().splitlines()):
             file = ROOT / path

@@ -1,5 +1,6 @@
 #include "job.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <random>
 
@@ -55,7 +56,10 @@ Failure Job::prepare(bool random) {
     const PortDescription own = *session_.input(port);
     auto array = file ? read_input(*file, own.info) : random_input(own.info);
     WINDROW_TRY(array);
-    const Array& input = inputs_.emplace_back(std::move(*array));
+    const Array& input = *array;
+    const Memory memory = inputs_.emplace_back(input.bytes.size()).memory();
+    if (memory.size() < input.bytes.size()) return detail::out_of_memory(input.bytes.size());
+    std::ranges::copy(input.bytes, memory.data());
     if (file) input_files_.push_back(*file);
     if (file && !is_allowed_for(*model, static_cast<Index>(port), own, input.shape))
       warnings_.push_back(detail::printable(*file) + ": input " + std::to_string(port) +
@@ -64,7 +68,7 @@ Failure Job::prepare(bool random) {
                           ", a shape that the model was not made for");
     WINDROW_TRY(detail::in_file(file.value_or(options_.model),
                                 session_.set_input_shape(port, input.shape)));
-    WINDROW_TRY(session_.set_input(port, input.bytes.data(), input.bytes.size()));
+    WINDROW_TRY(session_.set_input(port, memory.data(), memory.size()));
   }
   return about_model(options_, adapt_outputs());
 }

@@ -42,7 +42,7 @@ class Job {
   ThreadPool pool_;
   std::vector<Byte> bytes_;
   Session session_;
-  std::vector<Array> inputs_;
+  std::vector<detail::HeapBlock> inputs_;  // Aligned, so that no vector load splits a cache line.
   std::vector<std::string> input_files_;
   std::vector<std::string> warnings_;
   std::size_t random_bytes_ = 0;
