@@ -48,6 +48,7 @@ tests = [
   'ops/layers_test',
   'ops/table_test',
   'program/program_test',
+  'simd/byte_results_test',
   'simd/exp_test',
   'simd/rescale_test',
   'simd/vector_test',

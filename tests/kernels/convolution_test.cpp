@@ -1,5 +1,5 @@
 /// \file
-/// Both methods of convolution, and the public calls over them, against the definition.
+/// Every method of convolution, and the public calls over them, against the definition.
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <windrow/kernels/fully_connected.hpp>
 
 #include "support/convolution_oracle.hpp"
+#include "support/filter_methods.hpp"
 #include "support/guarded_buffer.hpp"
 #include "support/random.hpp"
 
@@ -39,6 +40,8 @@ test::naive::Convolution random_geometry(Random& random) {
   test::naive::Convolution naive{between(random, 1, 2), random_axis(random), random_axis(random),
                                  between(random, 1, random.one_in(2) ? 4 : 40),
                                  between(random, 1, 36)};
+  if (random.one_in(10))  // Fully connected.
+    return {between(random, 1, 2), {}, {}, between(random, 1, 70), between(random, 1, 140)};
   if (random.one_in(20)) {  // Several strips.
     (random.one_in(2) ? naive.y : naive.x).extent += 130;
     naive.filters = between(random, 1, 3);
@@ -63,6 +66,7 @@ struct Example {
   bool fully_connected = false;
   std::vector<float> scales;
   FilterQuantization quantization;
+  std::vector<double> known;  ///< The results that have been worked out.
 
   Example(const test::naive::Convolution& geometry, Random& random)
       : naive{geometry},
@@ -73,6 +77,8 @@ struct Example {
     random.fill(weights);
     if constexpr (is_float) {
       random.fill(bias);
+      if (random.one_in(2))  // As after a ReLU.
+        for (float& value : input) value = std::max(value, 0.0F);
     } else {
       if (random.one_in(10)) std::fill(weights.begin(), weights.end(), T{-128});
       for (Sum& term : bias) term = static_cast<Sum>(random.between(-9000, 9000));
@@ -136,83 +142,56 @@ struct Example {
   int first_error() {
     const double tolerance = is_float ? 2e-3 : 0;
     for (int at = 0; at < output.size(); ++at) {
-      if (!(std::abs(output[at] - wanted(at)) <= tolerance)) return at;
+      if (at == std::ssize(known)) known.push_back(wanted(at));
+      if (!(std::abs(output[at] - known[static_cast<std::size_t>(at)]) <= tolerance)) return at;
       output[at] = output[at] > 0 ? T{-99} : T{99};
     }
     return -1;
   }
 };
 
-/// Runs a method in random pieces, with exactly the memory that it asks for.
-template <template <typename> class Method, typename T>
-void run_in_pieces(Example<T>& example, const detail::Convolution& problem, Random& random) {
-  using namespace detail;
-  FilterArithmetic<T> arithmetic{};
-  std::vector<MultiplierBlock> table;
-  if constexpr (std::is_same_v<T, float>) {
-    arithmetic.bounds = bounds_of<float>(example.activation);
-  } else {
-    const FilterScales scales = *scales_of(example.quantization, problem.filters);
-    arithmetic = *FilterArithmetic<T>::make(example.quantization.input, example.quantization.output,
-                                            scales, problem.filters, example.activation);
-    table.resize(static_cast<std::size_t>(arithmetic.blocks(problem.filters)));
-    derive_multipliers(scales, problem.filters, reinterpret_cast<Byte*>(table.data()),
-                       {0, std::ssize(table)});
-  }
-  const Method<T> method{problem, arithmetic};
-  const auto in_pieces = [&](Index count, const auto& run) {
-    for (Index first = 0, next = 0; first < count; first = next)
-      run(Range{first, next = random.between(first + 1, count)});
+/// Such as networks have: wide enough for whole tiles and panels, and for Winograd's method.
+test::naive::Convolution typical_geometry(Random& random) {
+  const int taps = random.pick({1, 3, 3});
+  const auto axis = [&] {
+    return test::naive::Axis{between(random, 6, 16),      taps, 1, 1, between(random, 0, taps / 2),
+                             between(random, 0, taps - 1)};
   };
-  const auto run_with = [&](const T* weights) {
-    const GuardedBuffer<Byte> scratch{method.scratch_bytes(), example.side};
-    in_pieces(method.units(), [&](Range units) {
-      std::fill(scratch.begin(), scratch.end(), Byte{0xFF});
-      method.run({example.input.data(), weights, example.has_bias ? example.bias.data() : nullptr,
-                  table.data(), example.output.data()},
-                 scratch.data(), units);
-    });
-  };
-  if constexpr (requires { method.packing(); }) {
-    constexpr Index step_bytes = PackedWeights<T>::step_bytes;
-    const GuardedBuffer<Byte> packed{method.packing().steps() * step_bytes};
-    in_pieces(method.packing().steps(), [&](Range steps) {
-      method.packing().pack(reinterpret_cast<const Byte*>(example.weights.data()),
-                            packed.data() + steps.begin * step_bytes, steps);
-    });
-    run_with(reinterpret_cast<const T*>(packed.data()));
-  } else {
-    run_with(example.weights.data());
-  }
+  return {between(random, 1, 2), axis(), axis(), between(random, 16, 19),
+          random.one_in(taps * taps) ? between(random, 40, 150) : between(random, 16, 20)};
 }
 
 TEST_CASE_TEMPLATE("each method gives the definition's result, however its work is split", T, float,
                    std::int8_t) {
   Random random{1};
+  test::MethodTrials trials{detail::convolution_methods<T>};
   for (int round = 0; round < 300; ++round) {
     CAPTURE(round);
-    Example<T> example{random_geometry(random), random};
+    Example<T> example{round % 10 == 0 ? typical_geometry(random) : random_geometry(random),
+                       random};
     const auto layer =
         detail::conv_2d_layer(example.input_shape(), example.weights_shape(), example.descriptor());
     REQUIRE(layer.ok());
     REQUIRE(layer->output == example.output_shape());
-    run_in_pieces<detail::InnerProducts>(example, layer->problem, random);
-    REQUIRE(example.first_error() == -1);
-    if constexpr (detail::is_application_core) {
-      run_in_pieces<detail::OuterProducts>(example, layer->problem, random);
-      REQUIRE(example.first_error() == -1);
-    }
+    trials.run(test::filter_layer<T>(layer->problem, example.activation, example.quantization),
+               detail::FilterOperands<T>{example.input.data(), example.weights.data(),
+                                         example.has_bias ? example.bias.data() : nullptr, nullptr,
+                                         example.output.data()},
+               random, [&] { REQUIRE(example.first_error() == -1); });
   }
+  CHECK(trials.fewest_runs() >= 3);
 }
 
 TEST_CASE_TEMPLATE("the compiler packs weights as the run time does", T, float, std::int8_t) {
   if constexpr (detail::is_application_core) {
-    constexpr detail::PackedWeights<T> packing{.filters = 19, .runs = 2, .length = 5};
-    constexpr auto pack = [](detail::PackedWeights<T> order) {
-      std::array<Byte, 19 * 2 * 5 * sizeof(T)> weights{};
+    using Steps = detail::TileDot<T>;
+    using Packing = detail::PackedWeights<T, Steps>;
+    constexpr Packing packing{detail::Panels<Steps>::of(19), 2, 19};
+    constexpr auto pack = [](Packing order) {
+      std::array<Byte, 19 * 2 * 19 * sizeof(T)> weights{};
       for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<Byte>(i % 251 + 1);
-      std::array<Byte, 2048> packed{};
-      order.pack(weights.data(), packed.data(), {0, order.steps()});
+      std::array<Byte, 5000> packed{};
+      order.fill({weights.data(), nullptr, nullptr}, packed.data(), {0, order.size().units});
       return packed;
     };
     constexpr auto in_the_compiler = pack(packing);

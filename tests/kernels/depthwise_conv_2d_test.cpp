@@ -3,6 +3,7 @@
 #include <vector>
 #include <windrow/kernels/depthwise_conv_2d.hpp>
 
+#include "support/filter_methods.hpp"
 #include "support/layer_oracles.hpp"
 #include "support/random_tensor.hpp"
 
@@ -30,10 +31,19 @@ naive::Axis random_axis(Random& random) {
 
 naive::Depthwise random_layer(Random& random) {
   const bool multiplies = random.one_in(3);
-  return {random.pick({1, 1, 2}), random_axis(random), random_axis(random),
+  const bool usual = random.one_in(3);
+  const auto axis = [&] {
+    if (!usual) return random_axis(random);
+    return naive::Axis{small(random, 3, 13), 3, random.pick({1, 2}), 1, small(random, 0, 1),
+                       small(random, 0, 1)};
+  };
+  return {random.pick({1, 1, 2}), axis(), axis(),
           small(random, 1, multiplies ? 3 : random.pick({18, 70})),
           multiplies ? small(random, 2, 20) : 1};
 }
+
+template <typename T>
+test::MethodTrials trials{detail::depthwise_methods<T>};
 
 /// A layer with random operands.
 template <typename T>
@@ -53,6 +63,31 @@ struct Case {
                               {layer.y.dilation, layer.x.dilation},
                               random.pick({Activation::None, Activation::Relu, Activation::Relu6})};
   bool has_bias = !random.one_in(4);
+
+  /// Runs the public call, and then each method.
+  void check(const FilterQuantization& quantization, const Scheduler& scheduler, double tolerance,
+             const auto& wanted_at) const {
+    std::vector<double> wanted;
+    for (int at = 0; at < layer.output_size(); ++at) wanted.push_back(wanted_at(at));
+    const auto compare = [&] {
+      Index wrong = 0;
+      T* got = output.values.data();
+      for (const double value : wanted) {
+        wrong += !(std::abs(*got - value) <= tolerance);
+        *got++ = value > 0 ? T{-99} : T{99};
+      }
+      REQUIRE(wrong == 0);
+    };
+    run(quantization, scheduler);
+    compare();
+    const auto checked =
+        detail::depthwise_layer(input.tensor.shape(), weights.tensor.shape(), descriptor);
+    trials<T>.run(test::filter_layer<T>(checked->problem, descriptor.activation, quantization),
+                  detail::FilterOperands<T>{input.values.data(), weights.values.data(),
+                                            has_bias ? bias.values.data() : nullptr, nullptr,
+                                            output.values.data()},
+                  random, compare);
+  }
 
   void run(const FilterQuantization& quantization, const Scheduler& scheduler) const {
     const auto bytes = depthwise_conv_2d_workspace<T>(input.tensor.shape(), weights.tensor.shape(),
@@ -74,22 +109,19 @@ struct Case {
 
 void check_float(Random& random, const naive::Depthwise& layer, const Scheduler& scheduler = {}) {
   const Case<float> test{random, layer};
-  test.run({}, scheduler);
-  Index wrong = 0;
-  for (int at = 0; at < layer.output_size(); ++at) {
+  test.check({}, scheduler, 2e-4, [&](int at) {
     const double sum = layer.sum(test.input.values.data(), 0.0, test.weights.values.data(), at) +
                        (test.has_bias ? test.bias.values[at % layer.channels()] : 0);
-    wrong += !(std::abs(test.output.values[at] - test.activated(sum, 6)) < 2e-4);
-  }
-  CHECK(wrong == 0);
+    return test.activated(sum, 6);
+  });
 }
 
 void check_int8(const Case<std::int8_t>& test, const FilterQuantization& quantization,
                 const Scheduler& scheduler = {}) {
-  test.run(quantization, scheduler);
-  const auto& [from, scales, to] = quantization;
-  Index wrong = 0;
-  for (int at = 0; at < test.layer.output_size(); ++at) {
+  const Quantization from = quantization.input;
+  const Quantization to = quantization.output;
+  const auto scales = quantization.weight_scales;
+  test.check(quantization, scheduler, 0, [&](int at) {
     const int channel = at % test.layer.channels();
     const float scale = scales[static_cast<std::size_t>(channel) % scales.size()];
     const Wide sum = test.layer.sum(test.input.values.data(), Wide{from.zero_point},
@@ -98,9 +130,8 @@ void check_int8(const Case<std::int8_t>& test, const FilterQuantization& quantiz
     const auto steps =
         static_cast<double>(naive::Ratio{double{from.scale} * scale / to.scale}.times(sum));
     const double stored = test.activated(steps, std::round(6 / to.scale)) + to.zero_point;
-    wrong += test.output.values[at] != std::clamp(stored, -128.0, 127.0);
-  }
-  CHECK(wrong == 0);
+    return std::clamp(stored, -128.0, 127.0);
+  });
 }
 
 void check_int8(Random& random, const naive::Depthwise& layer, const Scheduler& scheduler = {}) {
@@ -123,6 +154,7 @@ TEST_CASE("a float depthwise convolution is the sum of its taps") {
     CAPTURE(trial);
     check_float(random, random_layer(random));
   }
+  CHECK(trials<float>.fewest_runs() >= 3);
 }
 
 TEST_CASE("an int8 depthwise convolution is bit-exact") {
@@ -131,6 +163,7 @@ TEST_CASE("an int8 depthwise convolution is bit-exact") {
     CAPTURE(trial);
     check_int8(random, random_layer(random));
   }
+  CHECK(trials<std::int8_t>.fewest_runs() >= 3);
 }
 
 TEST_CASE("a depthwise convolution of large images is the same on any number of threads") {

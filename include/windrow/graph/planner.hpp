@@ -175,14 +175,16 @@ class Planner {
 
   /// Bytes that a `constexpr` routine computes once from constants: at load, or in the compiler.
   /// Its call has `output` at the first unit of its range, and inputs at any alignment. Requests
-  /// with the same routine, parameters and constants share one result.
+  /// with the same routine, parameters and constants share one result. If a unit reads far
+  /// more bytes than it writes, `cost_per_unit` says how many, so that a compiler takes fewer at
+  /// once.
   template <typename Parameters>
   constexpr Value derive(Routine fill, const Parameters& parameters, Values constants, Index units,
-                         Index unit_bytes) noexcept {
+                         Index unit_bytes, Index cost_per_unit = 1) noexcept {
     const Value result =
         writer_.add_buffer({DataType::UInt8, {units, unit_bytes}}, detail::Space::Derived);
     writer_.progress().find_twin = detail::RecipeIndex::find_twin;
-    add_step(fill, parameters, constants, result, {.units = units});
+    add_step(fill, parameters, constants, result, {units, cost_per_unit});
     return result;
   }
 

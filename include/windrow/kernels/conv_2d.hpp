@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/convolution/direct_call.hpp>
+#include <windrow/kernels/convolution/kernel.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {
@@ -12,7 +13,8 @@ template <typename T>
 constexpr Result<std::size_t> conv_2d_workspace(const Shape& input, const Shape& weights,
                                                 const Conv2dDescriptor& descriptor,
                                                 Index threads = 1) noexcept {
-  return detail::workspace_bytes<T>(detail::conv_2d_layer(input, weights, descriptor), threads);
+  return detail::workspace_bytes<T>(detail::convolution_methods<T, true>,
+                                    detail::conv_2d_layer(input, weights, descriptor), threads);
 }
 
 /// Convolves `input` `[N, H, W, C]` with `weights` `[O, KH, KW, C]`, adds `bias` `[O]` or
@@ -25,6 +27,7 @@ Status conv_2d(const Input& input, const Weights& weights, const Bias& bias, Out
                const Conv2dDescriptor& descriptor, std::span<Byte> workspace,
                const FilterQuantization& quantization = {}, const Scheduler& scheduler = {}) {
   return detail::convolve(
+      detail::convolution_methods<ValueOf<Input>, true>,
       detail::conv_2d_layer(input.layout().shape(), weights.layout().shape(), descriptor), input,
       weights, bias, output, {descriptor.activation, quantization, false, workspace, scheduler});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/convolution/direct_call.hpp>
+#include <windrow/kernels/convolution/kernel.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {
@@ -11,7 +12,8 @@ inline namespace WINDROW_ISA {
 template <typename T>
 constexpr Result<std::size_t> fully_connected_workspace(const Shape& input, const Shape& weights,
                                                         Index threads = 1) noexcept {
-  return detail::workspace_bytes<T>(detail::fully_connected_layer(input, weights, false), threads);
+  return detail::workspace_bytes<T>(detail::convolution_methods<T, true>,
+                                    detail::fully_connected_layer(input, weights, false), threads);
 }
 
 /// Multiplies `input`, read as rows of `K` elements, with `weights` `[O, K]`, adds `bias` `[O]` or
@@ -24,6 +26,7 @@ Status fully_connected(const Input& input, const Weights& weights, const Bias& b
                        const FilterQuantization& quantization = {},
                        const Scheduler& scheduler = {}) {
   return detail::convolve(
+      detail::convolution_methods<ValueOf<Input>, true>,
       detail::fully_connected_layer(input.layout().shape(), weights.layout().shape(),
                                     output.layout().rank() != 2),
       input, weights, bias, output, {activation, quantization, true, workspace, scheduler});

@@ -18,12 +18,13 @@
 /// | `Staged` | An operand's element in memory |
 /// | `repeat(from)` | One group of those, for every lane |
 /// | `from_lanes(vector)` | The inverse of `to_lanes` |
+/// | `clamp(sum, low, high)` | For float: `lane_clamp` |
 #pragma once
 
 #include <windrow/simd/lane_group.hpp>
 
 /// Before a loop over the registers of a tile, which stay registers only if it is unrolled.
-#define WINDROW_UNROLLED _Pragma("GCC unroll 16")
+#define WINDROW_UNROLLED _Pragma("GCC unroll 32")
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -83,6 +84,9 @@ struct Dot<float> {
   WINDROW_INLINE static Sum zero() noexcept { return splat(0.0F).data; }
   WINDROW_INLINE static Sum accumulate(Sum sum, Operand a, Operand b) noexcept {
     return multiply_add(a, b, Floats{sum}).data;
+  }
+  WINDROW_INLINE static Sum clamp(Sum sum, Sum low, Sum high) noexcept {
+    return lane_clamp(Floats{sum}, Floats{low}, Floats{high}).data;
   }
   WINDROW_INLINE static Sum from_lanes(Floats value) noexcept { return value.data; }
   WINDROW_INLINE static Floats to_lanes(Sum sum) noexcept { return Floats{sum}; }

@@ -103,6 +103,12 @@
 #elif defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 256 && defined(__AVXVNNI__)
 #define WINDROW_SIMD_AVX_VNNI
 #define WINDROW_TAG_DOT _vnni
+#elif defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 256 && defined(__AVX512VNNI__) && \
+    defined(__AVX512VL__)
+// The same code in AVX-512's encoding, for testing it where AVX-VNNI is missing.
+#define WINDROW_SIMD_AVX_VNNI
+#define WINDROW_SIMD_EVEX_VNNI
+#define WINDROW_TAG_DOT _evex_vnni
 #elif defined(WINDROW_SIMD_NEON) && defined(__ARM_FEATURE_DOTPROD)
 #define WINDROW_SIMD_NEON_DOT
 #define WINDROW_TAG_DOT _dot

@@ -36,7 +36,8 @@ struct ConstantMaker {
   static constexpr bool is_derived = buffer.space == Space::Derived;
   static constexpr Index units = is_derived ? plan.recipes[buffer.first].units : buffer.bytes;
   static constexpr Index unit_bytes = buffer.bytes / units;
-  static constexpr Index piece_units = max_of<Index>(piece_bytes / unit_bytes, 1);
+  static constexpr Index cost = is_derived ? plan.recipes[buffer.first].cost_per_unit : 1;
+  static constexpr Index piece_units = max_of<Index>(piece_bytes / max_of(unit_bytes, cost), 1);
   static constexpr Index whole_pieces = (units - 1) / piece_units;
 };
 

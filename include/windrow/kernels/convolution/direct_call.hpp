@@ -3,30 +3,19 @@
 /// into the caller's workspace.
 #pragma once
 
-#include <windrow/kernels/convolution/inner_products.hpp>
-#include <windrow/kernels/convolution/outer_products.hpp>
+#include <windrow/kernels/convolution/method.hpp>
 #include <windrow/kernels/filter_quantization.hpp>
 #include <windrow/kernels/scheduler.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-/// Returns `use(method, bytes of packed weights)` for the method that is quicker for one call.
-template <typename T>
-constexpr auto with_direct_method(const Convolution& problem, const FilterArithmetic<T>& arithmetic,
-                                  const auto& use) {
-  if constexpr (is_application_core) {
-    constexpr Index positions_to_repay_packing = 16;
-    if (OuterProducts<T>::suits(problem) &&
-        problem.window.positions() >= positions_to_repay_packing) {
-      const OuterProducts<T> method{problem, arithmetic};
-      return use(method, method.packing().steps() * PackedWeights<T>::step_bytes);
-    }
-  }
-  return use(InnerProducts<T>{problem, arithmetic}, Index{0});
+/// Weights are packed if there are positions enough to repay that in one call.
+constexpr FilterLayer direct_layer(const Convolution& problem) noexcept {
+  return {.problem = problem, .repacks = problem.window.positions() >= 16};
 }
 
-/// The parts of a workspace, in order: multipliers, packed weights, and each thread's scratch.
+/// The parts of a workspace, in order: the table, packed weights, and each thread's scratch.
 struct WorkspaceLayout {
   Index weights;
   Index scratch;
@@ -34,32 +23,45 @@ struct WorkspaceLayout {
   Index bytes;
 };
 
-template <typename T>
-constexpr Result<WorkspaceLayout> lay_out_workspace(const Convolution& problem,
+template <typename Method>
+constexpr Result<WorkspaceLayout> lay_out_workspace(const Method& method, const FilterLayer& layer,
                                                     Index threads) noexcept {
-  static_assert(OneOf<T, float, std::int8_t>, "a convolution is of float or of int8_t");
-  const auto lay_out = [&](const auto& method, Index packed_bytes) -> Result<WorkspaceLayout> {
-    const Index blocks = std::is_same_v<T, float> ? 0 : ceil_div(problem.filters, filter_lanes);
-    WorkspaceLayout layout{};
-    layout.weights = round_up(blocks * Index{sizeof(MultiplierBlock)}, workspace_alignment);
-    layout.scratch_pitch = round_up(method.scratch_bytes(), workspace_alignment);
-    layout.scratch = layout.weights;
-    layout.bytes = layout.scratch_pitch;
-    if (!checked_add(layout.scratch, packed_bytes) ||
-        !checked_multiply(layout.bytes, max_of<Index>(threads, 1)) ||
-        !checked_add(layout.bytes, layout.scratch) || layout.bytes > max_bytes)
-      return Status{Error::TooLarge, Subject::Scratch};
-    if (layout.bytes > 0) layout.bytes += workspace_alignment;
-    return layout;
+  WorkspaceLayout layout{};
+  bool fits = true;
+  const auto append = [&](Index count, Index bytes) {
+    fits = fits && checked_multiply(bytes, count) && checked_add(layout.bytes, bytes) &&
+           layout.bytes <= max_bytes;
+    return layout.bytes = fits ? align_up(layout.bytes, workspace_alignment) : 0;
   };
-  return with_direct_method<T>(problem, {}, lay_out);
+  if constexpr (HasTable<Method>)
+    append(Method::table(layer).size().units, Method::table(layer).size().unit_bytes);
+  layout.weights = layout.bytes;
+  if constexpr (PacksWeights<Method>)
+    append(Method::packing(layer).size().units, Method::packing(layer).size().unit_bytes);
+  layout.scratch = layout.bytes;
+  layout.scratch_pitch = round_up(method.scratch_bytes(), workspace_alignment);
+  if (append(max_of<Index>(threads, 1), layout.scratch_pitch) > 0)
+    layout.bytes += workspace_alignment;
+  if (!fits) return Status{Error::TooLarge, Subject::Scratch};
+  return layout;
+}
+
+/// For any quantisation.
+constexpr Result<WorkspaceLayout> lay_out_workspace(auto methods, const Convolution& problem,
+                                                    Index threads) noexcept {
+  FilterLayer layer = direct_layer(problem);
+  constexpr Byte some_scales[4]{};
+  layer.numbers.scales.per_channel = some_scales;
+  return with_method(methods, layer,
+                     [&](const auto& method) { return lay_out_workspace(method, layer, threads); });
 }
 
 template <typename T>
-constexpr Result<std::size_t> workspace_bytes(const Result<ConvolutionLayer>& layer,
+constexpr Result<std::size_t> workspace_bytes(auto methods, const Result<ConvolutionLayer>& layer,
                                               Index threads) noexcept {
+  static_assert(OneOf<T, float, std::int8_t>, "a convolution is of float or of int8_t");
   WINDROW_TRY(layer);
-  const auto layout = lay_out_workspace<T>(layer->problem, threads);
+  const auto layout = lay_out_workspace(methods, layer->problem, threads);
   WINDROW_TRY(layout);
   return static_cast<std::size_t>(layout->bytes);
 }
@@ -75,41 +77,46 @@ struct DirectOptions {
 
 /// Runs on checked tensors, in a workspace that starts at `memory`.
 template <typename T>
-Status convolve(const Convolution& problem, ConvolutionOperands<T> operands,
+Status convolve(auto methods, const Convolution& problem, FilterOperands<T> operands,
                 const DirectOptions& options, const WorkspaceLayout& layout, Byte* memory) {
-  FilterArithmetic<T> arithmetic{};
+  FilterLayer layer = direct_layer(problem);
+  FilterNumbers& numbers = layer.numbers;
   if constexpr (std::is_same_v<T, float>) {
-    arithmetic.bounds = bounds_of<float>(options.activation);
+    numbers.floats = {bounds_of<float>(options.activation)};
   } else {
-    const FilterQuantization& quantization = options.quantization;
-    auto scales = scales_of(quantization, problem.filters);
+    const FilterQuantization& given = options.quantization;
+    const auto scales = scales_of(given, problem.filters);
     WINDROW_TRY(scales);
-    scales->float_product = options.fully_connected && scales->per_channel == nullptr;
-    const auto made = FilterArithmetic<T>::make(quantization.input, quantization.output, *scales,
-                                                problem.filters, options.activation);
-    WINDROW_TRY(made);
-    arithmetic = *made;
-    derive_multipliers(*scales, problem.filters, memory, {0, arithmetic.blocks(problem.filters)});
-    operands.multipliers = reinterpret_cast<const MultiplierBlock*>(memory);
+    numbers.scales = *scales;
+    numbers.scales.float_product = options.fully_connected && scales->per_channel == nullptr;
+    WINDROW_TRY(numbers.quantize(given.input, given.output, problem.filters, options.activation));
   }
-  return with_direct_method(problem, arithmetic, [&](const auto& method, Index /*packed_bytes*/) {
-    if constexpr (requires { method.packing(); }) {
-      method.packing().pack(reinterpret_cast<const Byte*>(operands.weights),
-                            memory + layout.weights, {0, method.packing().steps()});
-      operands.weights = reinterpret_cast<const T*>(memory + layout.weights);
-    }
+  const FilterSources sources{reinterpret_cast<const Byte*>(operands.weights),
+                              reinterpret_cast<const Byte*>(operands.bias),
+                              numbers.scales.per_channel};
+  const auto made = [&](const auto& recipe, Byte* out) {
+    recipe.fill(sources, out, {0, recipe.size().units});
+    return out;
+  };
+  with_method(methods, layer, [&]<typename Method>(const Method& method) {
+    if constexpr (HasTable<Method>) operands.table = made(Method::table(layer), memory);
+    if constexpr (PacksWeights<Method>)
+      operands.weights =
+          reinterpret_cast<T*>(made(Method::packing(layer), memory + layout.weights));
     run_split(options.scheduler, method.units(), method.cost_per_unit(),
               [&](Range units, Index part) {
                 method.run(operands, memory + layout.scratch + part * layout.scratch_pitch, units);
               });
-    return Status{};
   });
+  return {};
 }
 
 template <TensorLike Input, TensorLike Weights, TensorLike Bias, TensorLike Output>
-Status convolve(const Result<ConvolutionLayer>& layer, const Input& input, const Weights& weights,
-                const Bias& bias, Output& output, const DirectOptions& options) {
+Status convolve(auto methods, const Result<ConvolutionLayer>& layer, const Input& input,
+                const Weights& weights, const Bias& bias, Output& output,
+                const DirectOptions& options) {
   using T = ValueOf<Input>;
+  static_assert(OneOf<T, float, std::int8_t>, "a convolution is of float or of int8_t");
   static_assert(std::is_same_v<T, ValueOf<Weights>> && std::is_same_v<T, ValueOf<Output>>,
                 "the input, the weights and the output must have one element type");
   WINDROW_TRY(layer);
@@ -119,12 +126,12 @@ Status convolve(const Result<ConvolutionLayer>& layer, const Input& input, const
   WINDROW_TRY(check_apart(output, weights, Subject::Weights));
   const auto biases = bias_of<SumLane<T>>(output, bias, layer->problem.filters);
   WINDROW_TRY(biases);
-  const auto layout = lay_out_workspace<T>(layer->problem, options.scheduler.threads());
+  const auto layout = lay_out_workspace(methods, layer->problem, options.scheduler.threads());
   WINDROW_TRY(layout);
   const auto memory =
       claim_workspace(options.workspace, layout->bytes, input, weights, bias, output);
   WINDROW_TRY(memory);
-  return convolve<T>(layer->problem,
+  return convolve<T>(methods, layer->problem,
                      {input.data(), weights.data(), *biases, nullptr, output.data()}, options,
                      *layout, *memory);
 }

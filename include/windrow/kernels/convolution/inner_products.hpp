@@ -3,8 +3,8 @@
 /// reads the weights as the file has them, and its scratch is at most a few patches.
 #pragma once
 
-#include <windrow/kernels/convolution/arithmetic.hpp>
-#include <windrow/kernels/convolution/problem.hpp>
+#include <windrow/kernels/convolution/method.hpp>
+#include <windrow/kernels/convolution/multipliers.hpp>
 #include <windrow/simd/dot_rows.hpp>
 #include <windrow/simd/runs.hpp>
 
@@ -19,9 +19,18 @@ class InnerProducts {
   static constexpr Index element_bytes = sizeof(T);
 
  public:
-  constexpr InnerProducts(const Convolution& problem,
-                          const FilterArithmetic<T>& arithmetic) noexcept
-      : problem_{problem}, arithmetic_{arithmetic} {
+  using Element = T;
+
+  static constexpr bool suits(const FilterLayer& /*layer*/) noexcept { return true; }
+
+  static constexpr MultiplierTable table(
+      const FilterLayer& layer) noexcept requires std::is_integral_v<T> {
+    return MultiplierTable::of(layer);
+  }
+
+  constexpr explicit InnerProducts(const FilterLayer& layer) noexcept
+      : problem_{layer.problem}, arithmetic_{layer.numbers} {
+    const Convolution& problem = problem_;
     if (!problem.is_pointwise()) {
       // Enough positions to pay for a block's set-up, within what the target can spare.
       const Index patch_bytes = max_of<Index>(problem.depth() * element_bytes, 1);
@@ -41,7 +50,7 @@ class InnerProducts {
     return problem_.is_pointwise() ? 0 : strip_ * problem_.depth() * element_bytes;
   }
 
-  WINDROW_NOINLINE void run(const ConvolutionOperands<T>& operands, Byte* scratch,
+  WINDROW_NOINLINE void run(const FilterOperands<T>& operands, Byte* scratch,
                             Range range) const noexcept {
     const Index depth = problem_.depth();
     const Index positions = problem_.window.positions();
@@ -117,26 +126,25 @@ class InnerProducts {
   }
 
   /// Turns those sums into results, in the `count` rows that start at `output`.
-  [[gnu::flatten]] WINDROW_NOINLINE void finish(const ConvolutionOperands<T>& operands,
+  [[gnu::flatten]] WINDROW_NOINLINE void finish(const FilterOperands<T>& operands,
                                                 const SumLane<T>* sums, Index count, Range filters,
                                                 T* output) const noexcept {
     // Copies, since a store of bytes might change anything that is read through a reference.
-    const FilterArithmetic<T> arithmetic = arithmetic_;
+    const RowArithmetic<T> arithmetic = arithmetic_;
     const Index width = problem_.filters;
     const SumLane<T>* const biases = operands.bias;
-    const MultiplierBlock* const multipliers = operands.multipliers;
+    const auto* const multipliers = reinterpret_cast<const MultiplierBlock*>(operands.table);
     for (Index filter = filters.begin; filter < filters.end; filter += filter_lanes) {
       const auto bias = load_bias(biases, filter, width);
       // A vector that overhangs is written aside first.
       const bool whole = filter_lanes == 1 || width - filter >= filter_lanes;
       T aside[longest_strip * filter_lanes];
       const Index pitch = whole ? width : filter_lanes;
-      arithmetic.template finishing<1>(multipliers, filter / filter_lanes, [&](const auto& write) {
+      arithmetic.finishing(multipliers, filter / filter_lanes, [&](const auto& write) {
         T* const to = whole ? output + filter : aside;
         Index row = 0;
         do {
-          const auto sum = load_vector(sums + row * columns) + bias;
-          write(to + row * pitch, &sum);
+          write(to + row * pitch, load_vector(sums + row * columns) + bias);
         } while (++row != count);
       });
       for (Index row = 0; row < count && !whole; ++row)
@@ -149,7 +157,7 @@ class InnerProducts {
 
   Convolution problem_;
   Index strip_ = longest_strip;  ///< Positions.
-  FilterArithmetic<T> arithmetic_;
+  RowArithmetic<T> arithmetic_;
 };
 
 }  // namespace WINDROW_ISA

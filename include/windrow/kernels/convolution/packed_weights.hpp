@@ -1,90 +1,136 @@
 /// \file
-/// Weights in the order in which outer products read them.
+/// Weights in the order in which register tiles read them.
 #pragma once
 
-#include <windrow/kernels/convolution/arithmetic.hpp>
-#include <windrow/kernels/convolution/problem.hpp>
+#include <windrow/kernels/convolution/method.hpp>
+#include <windrow/simd/tile_dot.hpp>
 #include <windrow/simd/transposes.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-/// By vector of filters, then by run of a patch, then by step. A
-/// step is one `Dot<T>::Operand`, with a group of elements from each filter. Gaps are zero.
-template <typename T>
-struct PackedWeights {
-  static constexpr Index group = Dot<T>::group;
-  static constexpr Index step_bytes = Dot<T>::depth * Index{sizeof(T)};
+/// Cuts filters into panels of a few vectors, all of one width but for the last.
+template <typename Steps>
+struct Panels {
+  static constexpr Index lanes = Steps::depth / Steps::group;  ///< Filters in a vector.
+  static constexpr bool is_half = lanes < detail::lanes<float>;
+  /// Three quarters of the registers hold a tile's sums.
+  static constexpr Index sums =
+      vector_registers * 3 / 4 / max_of<Index>(sizeof(typename Steps::Sum) / register_bytes, 1);
+  static constexpr Index most_vectors = is_half ? 1 : sums / 6;
 
   Index filters;
+  Index vectors;  ///< In a whole panel.
+
+  /// As even as can be: nine vectors go in threes.
+  static constexpr Panels of(Index filters) noexcept {
+    const Index all = max_of<Index>(ceil_div(filters, lanes), 1);
+    return {filters, ceil_div(all, ceil_div(all, most_vectors))};
+  }
+
+  [[nodiscard]] constexpr Index width() const noexcept { return vectors * lanes; }
+  [[nodiscard]] constexpr Index count() const noexcept { return ceil_div(filters, width()); }
+  [[nodiscard]] constexpr Index all_vectors() const noexcept { return ceil_div(filters, lanes); }
+
+  /// Where an operand lies among those of filters with `steps` steps. They go by panel, then by
+  /// step, then by vector.
+  struct Place {
+    Index step;
+    Index vector;
+    Index vectors;  ///< In its panel.
+    Index filter;   ///< The first of its panel.
+  };
+
+  [[nodiscard]] constexpr Place place(Index operand, Index steps) const noexcept {
+    const Index first = operand / (steps * vectors) * vectors;
+    const Index own = min_of(vectors, all_vectors() - first);
+    const Index within = operand - first * steps;
+    return {within / own, within % own, own, first * lanes};
+  }
+};
+
+/// The recipe, from `[filters, depth]` weights. A patch is a few runs, and a run a few steps. A
+/// step of one vector of filters is a `Steps::Operand`, with a group of elements from each. Gaps
+/// are zero.
+template <typename T, typename Steps>
+struct PackedWeights {
+  static constexpr FilterSources::Use reads{.weights = true};
+  static constexpr Index group = Steps::group;
+  static constexpr Index operand_bytes = Steps::depth * Index{sizeof(T)};
+
+  Panels<Steps> panels;
   Index runs;    ///< In a patch: one for each filter row, or for each tap if they are dilated.
   Index length;  ///< Elements in a run.
 
   static constexpr PackedWeights of(const Convolution& problem) noexcept {
     const WindowAxis& x = problem.window.x;
     const Index together = x.dilation == 1 ? x.taps : 1;
-    return {problem.filters, problem.window.taps() / together, together * problem.channels};
+    return {Panels<Steps>::of(problem.filters), problem.window.taps() / together,
+            together * problem.channels};
   }
 
   [[nodiscard]] constexpr Index steps_per_run() const noexcept { return ceil_div(length, group); }
-  [[nodiscard]] constexpr Index steps_per_block() const noexcept { return runs * steps_per_run(); }
-  [[nodiscard]] constexpr Index steps() const noexcept {
-    return ceil_div(filters, filter_lanes) * steps_per_block();
+  [[nodiscard]] constexpr Index steps() const noexcept { return runs * steps_per_run(); }
+  [[nodiscard]] constexpr RecipeSize size() const noexcept {
+    return {panels.all_vectors() * steps(), operand_bytes};
   }
 
-  /// Writes a range of steps, the first of them at `out`, from `[filters, depth]` weights.
-  constexpr void pack(const Byte* weights, Byte* out, Range range) const noexcept {
-    const Index filter_bytes = runs * length * element_bytes;
-    for (Index next = range.begin; next < range.end;) {
-      const Index first = next / steps_per_block() * filter_lanes;
-      const Index present = min_of(filters - first, filter_lanes);
-      const Byte* const run =
-          weights + first * filter_bytes + next / steps_per_run() % runs * length * element_bytes;
-      Index k = next % steps_per_run() * group;
-      if (!std::is_constant_evaluated() && group == 1 && present == filter_lanes)
-        for (; length - k >= 4 && range.end - next >= 4; k += 4, next += 4, out += 4 * step_bytes)
-          pack_four_steps(run + k * element_bytes, filter_bytes, out);
-      for (; k < length && next < range.end; k += group, ++next, out += step_bytes) {
-        if (present == filter_lanes && k + group <= length)
-          pack_whole(run + k * element_bytes, filter_bytes, out);
-        else
-          pack_edge(run + k * element_bytes, filter_bytes, present,
-                    min_of(length - k, group) * element_bytes, out);
+  constexpr void fill(const FilterSources& sources, Byte* out, Range operands) const noexcept {
+    const Index pitch = runs * length * element_bytes;
+    for (Index next = operands.begin; next < operands.end;) {
+      // As many whole steps as are left of a run, or else a single operand.
+      const auto [step, vector, vectors, filter] = panels.place(next, steps());
+      const Index k = step % steps_per_run() * group;
+      const Index whole = vector == 0 ? (operands.end - next) / vectors : 0;
+      const Index count = clamp<Index>(whole, 1, ceil_div(length - k, group));
+      const Index taken = whole > 0 ? vectors : 1;
+      for (Index v = 0; v < taken; ++v) {
+        const Index first = filter + (vector + v) * lanes;
+        pack_steps(
+            sources.weights + first * pitch + (step / steps_per_run() * length + k) * element_bytes,
+            pitch, min_of(panels.filters - first, lanes), min_of(length - k, count * group),
+            out + v * operand_bytes, vectors * operand_bytes);
       }
+      next += count * taken;
+      out += count * taken * operand_bytes;
     }
   }
 
  private:
+  static constexpr Index lanes = Panels<Steps>::lanes;
   static constexpr Index element_bytes = sizeof(T);
   static constexpr Index group_bytes = group * element_bytes;
 
-  WINDROW_INLINE static void pack_four_steps(const Byte* from, Index pitch, Byte* out) noexcept {
-    WINDROW_UNROLLED
-    for (Index lane = 0; lane < filter_lanes; lane += 4)
-      transpose_square<4>(from + lane * pitch, pitch, out + lane * group_bytes, step_bytes);
+  /// Packs `count` elements of `present` filters, into operands that lie `step` bytes apart.
+  static constexpr void pack_steps(const Byte* from, Index pitch, Index present, Index count,
+                                   Byte* out, Index step) noexcept {
+    constexpr Index side = square_side<group_bytes>;
+    Index k = 0;
+    if constexpr (lanes % side == 0)
+      if (!std::is_constant_evaluated() && present == lanes)
+        for (; count - k >= side * group; k += side * group)
+          for (Index lane = 0; lane < lanes; lane += side)
+            transpose_square<group_bytes>(from + lane * pitch + k * element_bytes, pitch,
+                                          out + k / group * step + lane * group_bytes, step);
+    for (; k < count; k += group)
+      pack_step(from + k * element_bytes, pitch, present, min_of(count - k, group) * element_bytes,
+                out + k / group * step);
   }
 
-  static constexpr void pack_whole(const Byte* from, Index pitch, Byte* out) noexcept {
-    if (!std::is_constant_evaluated()) {
-      WINDROW_UNROLLED
-      for (Index lane = 0; lane < filter_lanes; ++lane)
-        __builtin_memcpy(out + lane * group_bytes, from + lane * pitch, group_bytes);
-      return;
-    }
-    // The compiler pays for each statement, so a group is a single one.
-    for (Index at = 0, to = 0; to < step_bytes; at += pitch, to += group_bytes)
+  static constexpr void pack_step(const Byte* from, Index pitch, Index present, Index bytes,
+                                  Byte* out) noexcept {
+    // The compiler pays for each statement, so a whole group is a single one.
+    const Index whole = bytes == group_bytes ? present * group_bytes : 0;
+    for (Index at = 0, to = 0; to < whole; at += pitch, to += group_bytes)
       if constexpr (group_bytes == 2)
         out[to] = from[at], out[to + 1] = from[at + 1];
       else
         out[to] = from[at], out[to + 1] = from[at + 1], out[to + 2] = from[at + 2],
         out[to + 3] = from[at + 3];
-  }
-
-  static constexpr void pack_edge(const Byte* from, Index pitch, Index present, Index bytes,
-                                  Byte* out) noexcept {
-    for (Index lane = 0; lane < filter_lanes; ++lane)
-      for (Index i = 0; i < group_bytes; ++i)
-        *out++ = lane < present && i < bytes ? from[lane * pitch + i] : Byte{0};
+    for (Index to = whole; to < operand_bytes; ++to)
+      out[to] = to / group_bytes < present && to % group_bytes < bytes
+                    ? from[to / group_bytes * pitch + to % group_bytes]
+                    : Byte{0};
   }
 };
 

@@ -18,7 +18,8 @@ struct Conv2dDescriptor {
 
 namespace detail {
 
-/// The weights are `[filters, depth()]`, and the result is `[window.positions(), filters]`.
+/// The weights are `[filters, depth()]`, and the result is `[window.positions(), filters]`. The
+/// depthwise methods take the same numbers, and give each filter a single channel.
 struct Convolution {
   SlidingWindow window;
   Index channels;

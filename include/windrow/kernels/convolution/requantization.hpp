@@ -31,15 +31,36 @@ struct FilterScales {
   constexpr Result<Multiplier> largest_multiplier(Index channels) const noexcept {
     if (!is_given(per_channel) && weights == 0)
       return Status{Error::NotQuantized, Subject::Weights};
-    float largest = 0;
-    for (Index channel = is_given(per_channel) ? channels : 1; channel-- > 0;) {
-      const float scale = of(channel);
-      if (!is_between(scale, 0, 0x1p40F)) return Status{Error::BadScale, Subject::Weights};
-      if (scale > largest) largest = scale;
-    }
-    const Multiplier result = multiplier(largest);
+    // As integers, usable scales keep their order and all others but -0 are larger. A compiler pays
+    // for each statement here once for each channel of a model.
+    constexpr std::uint32_t negative_zero = 0x80000000;
+    std::uint32_t bits = 0;
+    std::uint32_t largest = is_given(per_channel) ? 0 : __builtin_bit_cast(std::uint32_t, weights);
+    if (is_given(per_channel))
+      for (const Byte *at = per_channel, *const end = at + 4 * channels; at != end; at += 4)
+        largest = (bits = std::uint32_t{at[0]} | std::uint32_t{at[1]} << 8 |
+                          std::uint32_t{at[2]} << 16 | std::uint32_t{at[3]} << 24,
+                   bits > largest && bits != negative_zero ? bits : largest);
+    if (largest > __builtin_bit_cast(std::uint32_t, 0x1p40F))
+      return Status{Error::BadScale, Subject::Weights};
+    const Multiplier result = multiplier(__builtin_bit_cast(float, largest));
     if (result.exponent > 30) return Status{Error::BadScale, Subject::Output};
     return result;
+  }
+};
+
+/// `FilterScales` as a recipe's parameters, which may hold no pointer.
+struct StoredScales {
+  float input;
+  float output;
+  float weights;
+  std::int32_t float_product;
+
+  static constexpr StoredScales of(const FilterScales& scales) noexcept {
+    return {scales.input, scales.output, scales.weights, scales.float_product ? 1 : 0};
+  }
+  [[nodiscard]] constexpr FilterScales with(const Byte* per_channel) const noexcept {
+    return {input, output, weights, per_channel, float_product != 0};
   }
 };
 

@@ -1,77 +1,119 @@
 /// \file
-/// The depthwise kernels, and the choice among them. Each reads weights as a file has them.
+/// The depthwise methods that this target has. Those defined here read weights as a file has them.
 #pragma once
 
-#include <windrow/kernels/convolution/arithmetic.hpp>
+#include <windrow/kernels/depthwise/byte_taps.hpp>
 #include <windrow/kernels/depthwise/ends.hpp>
+#include <windrow/kernels/depthwise/float_taps.hpp>
+#include <windrow/kernels/depthwise/float_windows.hpp>
 #include <windrow/kernels/depthwise/tiles.hpp>
 #include <windrow/kernels/depthwise/widened_bands.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-template <typename T>
-struct DepthwisePlan {
-  DepthwiseShape shape;
-  FilterArithmetic<T> arithmetic;
+/// What the methods over `DepthwiseTiles` share. `shared` is as it is there.
+template <typename T, Index width, bool shared>
+class TiledDepthwise {
+ public:
+  using Element = T;
+
+  constexpr explicit TiledDepthwise(const FilterLayer& layer) noexcept
+      : shape_{DepthwiseShape::of(layer.problem)}, arithmetic_{layer.numbers.of<T>()} {}
+
+  static constexpr bool suits(const FilterLayer& layer) noexcept {
+    const auto& [window, channels, filters] = layer.problem;
+    return shared ? filters / channels >= width : filters == channels && channels >= width;
+  }
+
+  [[nodiscard]] constexpr Index units() const noexcept { return shape_.rows(); }
+  [[nodiscard]] constexpr Index cost_per_unit() const noexcept { return shape_.cost_per_row(); }
+
+ protected:
+  DepthwiseShape shape_;
+  FilterArithmetic<T> arithmetic_;
 };
 
-/// `shared` is as in `DepthwiseTiles`.
-template <typename Products, bool shared>
-struct FloatDepthwise {
+template <Index width, bool shared>
+class FloatDepthwise : public TiledDepthwise<float, width, shared> {
+  using Products = LaneProducts<float, width>;
   using Ends = FloatEnds<Products>;
 
-  static constexpr Index scratch_bytes(const DepthwiseShape& /*shape*/) noexcept { return 0; }
+ public:
+  using TiledDepthwise<float, width, shared>::TiledDepthwise;
 
-  static void run(const DepthwisePlan<float>& plan, const DepthwiseOperands<float>& operands,
-                  Range rows) noexcept {
-    const Ends ends{reinterpret_cast<const float*>(operands.constants), plan.arithmetic.bounds};
-    for_each_image(plan.shape, operands, rows, [&](const float* input, float* output, Range part) {
-      DepthwiseTiles<Products, shared, Ends>::run(plan.shape, ends, input, 0, operands.weights,
-                                                  output, part);
+  [[nodiscard]] constexpr Index scratch_bytes() const noexcept { return 0; }
+
+  void run(const FilterOperands<float>& operands, Byte* /*scratch*/, Range rows) const noexcept {
+    const DepthwiseShape& shape = this->shape_;
+    const Ends ends{operands.bias, this->arithmetic_.bounds};
+    for_each_image(shape, operands, rows, [&](const float* input, float* output, Range part) {
+      DepthwiseTiles<Products, shared, Ends>::run(shape, ends, input, 0, operands.weights, output,
+                                                  part);
     });
   }
 };
 
-/// If `Products` takes floats, the input is widened into scratch, a band of rows at a time.
-template <typename Products, bool shared, typename Rescale>
-struct Int8Depthwise {
-  using Ends = Int8Ends<Products, Rescale>;
+/// The recipe of a `DepthwiseBlock` for each group of channels. Groups cover `runs` runs of
+/// `length` channels, and the last of a run steps back.
+template <typename Products>
+struct DepthwiseTable {
   using Block = DepthwiseBlock<Products::width>;
+  static constexpr FilterSources::Use reads{.bias = true, .scales = true};
   static constexpr Index width = Products::width;
 
-  /// The channel table has a `Block` for each group of channels.
-  static constexpr Index table_blocks(const DepthwiseShape& shape) noexcept {
-    return shared ? shape.input_channels * ceil_div(shape.multiplier, width)
-                  : ceil_div(shape.input_channels, width);
+  StoredScales scales;
+  Index runs;
+  Index length;
+
+  [[nodiscard]] constexpr RecipeSize size() const noexcept {
+    return {runs * ceil_div(length, width), sizeof(Block)};
   }
 
-  /// Writes some of those `blocks`, the first of them at `out`. `bias` may be null.
-  static constexpr void derive_table(const DepthwiseShape& shape, const FilterScales& scales,
-                                     const Byte* bias, Byte* out, Range blocks) noexcept {
-    const Index run = shared ? shape.multiplier : shape.input_channels;
-    const Index per_run = ceil_div(run, width);
+  constexpr void fill(const FilterSources& sources, Byte* out, Range blocks) const noexcept {
+    const FilterScales all = scales.with(sources.scales);
+    const Index per_run = ceil_div(length, width);
     for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(Block)) {
-      Index channel = block / per_run * run + min_of(block % per_run * width, run - width);
+      Index channel = block / per_run * length + min_of(block % per_run * width, length - width);
       for (Index i = 0; i < width; ++i, ++channel)
         Block::write(out, Products::slot_of(i),
-                     is_given(bias) ? load<std::int32_t>(bias + 4 * channel) : 0,
-                     scales.multiplier(scales.of(channel)));
+                     is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0,
+                     all.multiplier(all.of(channel)));
     }
   }
+};
 
-  static constexpr Index scratch_bytes(const DepthwiseShape& shape) noexcept {
-    return Ends::in_floats ? WidenedBands{shape}.scratch_bytes() : 0;
+/// If `Products` takes floats, the input is widened into scratch, a band of rows at a time.
+template <typename Products, bool shared, bool rectified = false>
+class Int8Depthwise : public TiledDepthwise<std::int8_t, Products::width, shared> {
+  using Base = TiledDepthwise<std::int8_t, Products::width, shared>;
+  using Ends = Int8Ends<Products, std::conditional_t<rectified, RectifiedRescaler, Rescaler>>;
+
+ public:
+  using Base::Base;
+
+  static constexpr bool suits(const FilterLayer& layer) noexcept {
+    return Base::suits(layer) && (!rectified || layer.numbers.integers.rectified != 0) &&
+           (!Ends::in_floats || WidenedBands::suit(DepthwiseShape::of(layer.problem)));
   }
 
-  static void run(const DepthwisePlan<std::int8_t>& plan,
-                  const DepthwiseOperands<std::int8_t>& operands, Range rows) noexcept {
+  static constexpr DepthwiseTable<Products> table(const FilterLayer& layer) noexcept {
+    const Index runs = shared ? layer.problem.channels : 1;
+    return {StoredScales::of(layer.numbers.scales), runs, layer.problem.filters / runs};
+  }
+
+  [[nodiscard]] constexpr Index scratch_bytes() const noexcept {
+    return Ends::in_floats ? WidenedBands{this->shape_}.scratch_bytes() : 0;
+  }
+
+  void run(const FilterOperands<std::int8_t>& operands, [[maybe_unused]] Byte* scratch,
+           Range rows) const noexcept {
     using Tiles = DepthwiseTiles<Products, shared, Ends>;
-    const DepthwiseShape& shape = plan.shape;
-    const Ends ends{reinterpret_cast<const Block*>(operands.constants),
-                    plan.arithmetic.input_zero_point, plan.arithmetic.stage};
+    const DepthwiseShape& shape = this->shape_;
+    const Ends ends{reinterpret_cast<const DepthwiseBlock<Products::width>*>(operands.table),
+                    this->arithmetic_.input_zero_point, this->arithmetic_.stage};
     if constexpr (Ends::in_floats) {
-      WidenedBands{shape}.run(plan.arithmetic.input_zero_point, operands, rows,
+      WidenedBands{shape}.run(ends.input_zero_point, operands, scratch, rows,
                               [&](auto... band) { Tiles::run(shape, ends, band...); });
     } else {
       for_each_image(shape, operands, rows, [&](auto* input, auto* output, Range part) {
@@ -81,38 +123,29 @@ struct Int8Depthwise {
   }
 };
 
-/// Returns `use(kernel)` for the kernel that suits `plan`, an empty object.
-constexpr auto with_depthwise_kernel(const DepthwisePlan<float>& plan, const auto& use) {
-  const DepthwiseShape& shape = plan.shape;
-  constexpr Index width = lanes<float>;
-  if constexpr (is_application_core)
-    if (shape.multiplier == 1 && shape.input_channels >= 2 * width)
-      return use(FloatDepthwise<LaneProducts<float, 2 * width>, false>{});
-  if (shape.multiplier == 1 && shape.input_channels >= width)
-    return use(FloatDepthwise<LaneProducts<float>, false>{});
-  if (shape.multiplier >= width) return use(FloatDepthwise<LaneProducts<float>, true>{});
-  return use(FloatDepthwise<LaneProducts<float, 1>, true>{});
-}
+/// Best first. For a `direct` call, float takes no workspace.
+template <typename T, bool direct = false>
+inline constexpr auto depthwise_methods =
+    methods_if<is_application_core, FloatWindows<Dot<float>>> +
+    methods_if<has_half_dot<float>, FloatWindows<HalfDot<float>>> +
+    methods_if<is_application_core, FloatDepthwise<2 * lanes<float>, false>> +
+    Methods<FloatDepthwise<lanes<float>, false>, FloatDepthwise<lanes<float>, true>>{} +
+    methods_if<is_application_core && !direct, FloatTaps<Dot<float>>> +
+    Methods<FloatDepthwise<1, true>>{};
 
-/// The same for int8. Its table and its scratch depend on the shape alone.
-constexpr auto with_depthwise_kernel(const DepthwisePlan<std::int8_t>& plan, const auto& use) {
-  const DepthwiseShape& shape = plan.shape;
-  const bool rectified = plan.arithmetic.rectified != 0;
-  using Products = std::conditional_t<floats_multiply_faster, LaneProducts<float>, Int8Products>;
-  if (!floats_multiply_faster || WidenedBands::suit(shape)) {
-    if constexpr (floats_multiply_faster) {
-      using Wide = LaneProducts<float, 2 * lanes<float>>;
-      if (shape.multiplier == 1 && shape.input_channels >= Wide::width)
-        return rectified ? use(Int8Depthwise<Wide, false, RectifiedRescaler>{})
-                         : use(Int8Depthwise<Wide, false, Rescaler>{});
-    }
-    if (shape.multiplier == 1 && shape.input_channels >= Products::width)
-      return rectified ? use(Int8Depthwise<Products, false, RectifiedRescaler>{})
-                       : use(Int8Depthwise<Products, false, Rescaler>{});
-    if (shape.multiplier >= Products::width) return use(Int8Depthwise<Products, true, Rescaler>{});
-  }
-  return use(Int8Depthwise<LaneProducts<std::int8_t, 1>, true, Rescaler>{});
-}
+using WideInt8Products = LaneProducts<float, 2 * lanes<float>>;
+using PlainInt8Products =
+    std::conditional_t<floats_multiply_faster, LaneProducts<float>, Int8Products>;
+
+template <bool direct>
+inline constexpr auto depthwise_methods<std::int8_t, direct> =
+    methods_if<has_byte_dot, ByteTaps<ByteDot>> +
+    methods_if<!has_byte_dot && floats_multiply_faster,
+               Int8Depthwise<WideInt8Products, false, true>,
+               Int8Depthwise<WideInt8Products, false>> +
+    methods_if<!has_byte_dot, Int8Depthwise<PlainInt8Products, false, true>,
+               Int8Depthwise<PlainInt8Products, false>, Int8Depthwise<PlainInt8Products, true>> +
+    Methods<Int8Depthwise<LaneProducts<std::int8_t, 1>, true>>{};
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail

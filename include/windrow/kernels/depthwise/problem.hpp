@@ -1,8 +1,8 @@
 /// \file
-/// A depthwise convolution's checked geometry, and its memory.
+/// A depthwise convolution's checked geometry.
 #pragma once
 
-#include <windrow/kernels/convolution/problem.hpp>
+#include <windrow/kernels/convolution/method.hpp>
 
 namespace windrow::detail {
 
@@ -12,6 +12,10 @@ struct DepthwiseShape {
   SlidingWindow window;
   Index input_channels;
   Index multiplier;
+
+  static constexpr DepthwiseShape of(const Convolution& problem) noexcept {
+    return {problem.window, problem.channels, problem.filters / problem.channels};
+  }
 
   [[nodiscard]] constexpr Index channels() const noexcept { return input_channels * multiplier; }
   [[nodiscard]] constexpr Shape output() const noexcept { return window.output_shape(channels()); }
@@ -29,8 +33,8 @@ struct DepthwiseShape {
 };
 
 /// For an NHWC `input` and `weights` of [1, height, width, channels].
-constexpr Result<DepthwiseShape> shape_depthwise(const Shape& input, const Shape& weights,
-                                                 const Conv2dDescriptor& options) noexcept {
+constexpr Result<ConvolutionLayer> depthwise_layer(const Shape& input, const Shape& weights,
+                                                   const Conv2dDescriptor& options) noexcept {
   WINDROW_TRY(check_filter_shape(input, 4, Subject::Input));
   WINDROW_TRY(check_filter_shape(weights, 4, Subject::Weights));
   if (weights[0] != 1)
@@ -44,22 +48,12 @@ constexpr Result<DepthwiseShape> shape_depthwise(const Shape& input, const Shape
     return Status{Error::ExtentMismatch, Subject::Weights}.on_axis(3).expecting(shape.channels(),
                                                                                 weights[3]);
   WINDROW_TRY(shape.output().check(4));
-  return shape;
+  return ConvolutionLayer{{*window, input[3], weights[3]}, shape.output()};
 }
-
-/// A depthwise convolution's memory, all dense.
-template <typename T>
-struct DepthwiseOperands {
-  const T* input;
-  const T* weights;
-  const Byte* constants;  ///< For float, the bias or null. For int8, the kernel's channel table.
-  T* output;
-  Byte* scratch;
-};
 
 /// Cuts `rows` of a batch where images end, and calls `visit(input image, output image, rows)`.
 template <typename T>
-void for_each_image(const DepthwiseShape& shape, const DepthwiseOperands<T>& operands, Range rows,
+void for_each_image(const DepthwiseShape& shape, const FilterOperands<T>& operands, Range rows,
                     const auto& visit) noexcept {
   const Index height = shape.window.y.output;
   for (Index row = rows.begin; row < rows.end;) {

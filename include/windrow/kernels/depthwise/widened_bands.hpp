@@ -38,10 +38,10 @@ class WidenedBands {
   }
 
   /// Calls `convolve(band, its first row, weights, output image, output rows)` to cover `rows`.
-  void run(std::int32_t zero_point, const DepthwiseOperands<std::int8_t>& operands, Range rows,
-           const auto& convolve) const noexcept {
+  void run(std::int32_t zero_point, const FilterOperands<std::int8_t>& operands, Byte* scratch,
+           Range rows, const auto& convolve) const noexcept {
     const WindowAxis& y = shape_.window.y;
-    auto* const weights = reinterpret_cast<float*>(operands.scratch);
+    auto* const weights = reinterpret_cast<float*>(scratch);
     float* const band = weights + weights_;
     widen(operands.weights, shape_.window.taps() * shape_.channels(), 0, weights);
     for_each_image(shape_, operands, rows, [&](auto* input, auto* output, Range part) {

@@ -43,12 +43,10 @@ struct Conv2d {
     const auto layer = conv_2d_layer(input.shape(), weights.shape(),
                                      {options.padding, options.stride, options.dilation});
     WINDROW_TRY(layer);
-    return plan_convolution<set>(
-        planner, {*layer, input, weights, 0, options.activation, options.bias, false},
-        [&](const Value& result) {
-          return planner.set_output(options.channels_first != 0 ? result.transposed(nhwc_to_nchw)
-                                                                : result);
-        });
+    return plan_filter(planner,
+                       {*layer, input, weights, 0, options.activation, options.bias, false,
+                        options.channels_first != 0},
+                       convolution_kernels<set>);
   }
 };
 

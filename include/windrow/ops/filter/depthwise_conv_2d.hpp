@@ -3,7 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/depthwise/kernel.hpp>
-#include <windrow/ops/filter/filter_operands.hpp>
+#include <windrow/ops/filter/kernel_table.hpp>
 
 namespace windrow::detail {
 
@@ -16,87 +16,11 @@ struct DepthwiseOptions {
   std::int32_t planar_weights = 0;  ///< Not 0 for [multiplier, input channels, height, width].
 };
 
-struct DepthwiseRecipe {
-  DepthwiseShape shape;
-  StoredScales scales;
-};
-
 inline namespace WINDROW_ISA {
 
-template <typename T, typename Kernel>
-void run_depthwise(const Call& call) noexcept {
-  Kernel::run(call.parameters<DepthwisePlan<T>>(),
-              {call.in<T>(0), call.in<T>(1), call.inputs[2], call.out<T>(), call.scratch},
-              call.range());
-}
-
-template <typename Kernel>
-constexpr void fill_depthwise_table(const Call& call) noexcept {
-  const auto [shape, scales] = call.copy_of_parameters<DepthwiseRecipe>();
-  Kernel::derive_table(shape, scales.with(call.inputs[0]), call.inputs[1], call.output,
-                       call.range());
-}
-
-/// The same as a step, which has a single unit of work.
-template <typename Kernel>
-void run_depthwise_table(const Call& call) noexcept {
-  Call whole = call;
-  whole.end = Kernel::table_blocks(call.parameters<DepthwiseRecipe>().shape);
-  fill_depthwise_table<Kernel>(whole);
-}
-
-/// The channel table holds the bias. It is made once, unless the bias can change between runs.
-template <typename Kernel>
-constexpr Value plan_depthwise_table(Planner& planner, const DepthwiseShape& shape,
-                                     const NodeScales& scales, const Value& bias) noexcept {
-  const DepthwiseRecipe recipe{shape, StoredScales::of(scales.scales)};
-  const Index blocks = Kernel::table_blocks(shape);
-  constexpr Index block_bytes = sizeof(typename Kernel::Block);
-  if (!bias.present() || bias.is_constant())
-    return planner.derive(fill_depthwise_table<Kernel>, recipe, {&scales.per_channel, &bias},
-                          blocks, block_bytes);
-  const Value table = planner.allocate({DataType::Int32, {blocks, block_bytes / 4}});
-  planner.emit(run_depthwise_table<Kernel>, recipe, {&scales.per_channel, &bias}, table);
-  return table;
-}
-
-/// A node, with its operands dense and in the order that the kernels read.
-struct DepthwiseNode {
-  const DepthwiseShape& shape;
-  const Value& input;
-  const Value& weights;
-  const Value& bias;
-  Index channel_axis;  ///< Where the file has the weights' output channels.
-  Activation activation;
-};
-
-/// Gives the dense result.
-template <typename T>
-constexpr Result<Value> plan_depthwise(Planner& planner, const DepthwiseNode& node) noexcept {
-  const DepthwiseShape& shape = node.shape;
-  const auto emit = [&]<typename Kernel>(Kernel, const DepthwisePlan<T>& plan,
-                                         const Value& constants) {
-    const Value output = planner.allocate(shape.output());
-    planner.emit(run_depthwise<T, Kernel>, plan, {&node.input, &node.weights, &constants}, output,
-                 {shape.rows(), shape.cost_per_row(), Kernel::scratch_bytes(shape)});
-    return output;
-  };
-  if constexpr (std::is_same_v<T, float>) {
-    const DepthwisePlan<T> plan{shape, {bounds_of<float>(node.activation)}};
-    return with_depthwise_kernel(plan, [&](auto kernel) { return emit(kernel, plan, node.bias); });
-  } else {
-    const auto read = read_filter_scales(planner, node.channel_axis, shape.channels());
-    WINDROW_TRY(read);
-    const auto arithmetic =
-        FilterArithmetic<T>::make(node.input.quantization, planner.declared_output().quantization,
-                                  read->scales, shape.channels(), node.activation);
-    WINDROW_TRY(arithmetic);
-    const DepthwisePlan<T> plan{shape, *arithmetic};
-    return with_depthwise_kernel(plan, [&]<typename Kernel>(Kernel kernel) {
-      return emit(kernel, plan, plan_depthwise_table<Kernel>(planner, shape, *read, node.bias));
-    });
-  }
-}
+template <TypeSet set>
+inline constexpr auto& depthwise_kernels =
+    kernel_table<set, depthwise_methods<float>, depthwise_methods<std::int8_t>>;
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
@@ -144,18 +68,13 @@ struct DepthwiseConv2d {
       weights = weights.transposed({2, 3, 1, 0});
     }
 
-    return with_type<set, float, std::int8_t>(input.type, [&]<typename T>(T) {
-      const auto shape =
-          shape_depthwise(input.shape(), filter, {window.padding, window.stride, window.dilation});
-      WINDROW_TRY(shape);
-      const Result<Value> bias = check_filter_operands(planner, shape->channels(), window.bias);
-      WINDROW_TRY(bias);
-      const Result<Value> output =
-          plan_depthwise<T>(planner, {*shape, planner.dense(input), planner.dense(weights), *bias,
-                                      channel_axis, window.activation});
-      WINDROW_TRY(output);
-      return planner.set_output(transposes ? output->transposed(nhwc_to_nchw) : *output);
-    });
+    const auto layer =
+        depthwise_layer(input.shape(), filter, {window.padding, window.stride, window.dilation});
+    WINDROW_TRY(layer);
+    return plan_filter(
+        planner,
+        {*layer, input, weights, channel_axis, window.activation, window.bias, false, transposes},
+        depthwise_kernels<set>);
   }
 };
 

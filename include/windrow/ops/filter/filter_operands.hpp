@@ -3,8 +3,7 @@
 /// and scales must be like.
 #pragma once
 
-#include <windrow/kernels/convolution/requantization.hpp>
-#include <windrow/kernels/sliding_window.hpp>
+#include <windrow/kernels/convolution/method.hpp>
 #include <windrow/ops/definition.hpp>
 
 namespace windrow::detail {
@@ -55,56 +54,55 @@ constexpr Result<FilterWindow> read_filter_window(const NodeReader& node, std::u
                       .activation = *activation};
 }
 
-/// Checks the types of the weights and of the output, which must be the input's. Gives the bias,
-/// dense, or an absent value.
-constexpr Result<Value> check_filter_operands(Planner& planner, Index channels,
-                                              BiasUse use) noexcept {
-  const DataType type = planner.input(0).type;
-  WINDROW_TRY(expect_type(Subject::Weights, planner.input(1).type, type));
-  WINDROW_TRY(expect_type(Subject::Output, planner.declared_output().type, type));
-  const Value& bias = planner.input(2);
-  if (use == BiasUse::Required && !bias.present()) return Status{Error::Missing, Subject::Bias};
-  if (use == BiasUse::Ignored || !bias.present()) return Value{};
-  WINDROW_TRY(
-      expect_type(Subject::Bias, bias.type, type == DataType::Float32 ? type : DataType::Int32));
-  if (bias.size() != channels)
-    return Status{Error::ElementCountMismatch, Subject::Bias}.expecting(channels, bias.size());
-  return planner.dense(bias);
-}
-
-/// The scales of an int8 node, and the operand that gives a recipe the per-channel ones.
-struct NodeScales {
-  FilterScales scales;
-  Value per_channel;
+/// A node, with its operands seen in the order that `Convolution` has them.
+struct FilterNode {
+  const ConvolutionLayer& layer;
+  const Value& input;
+  const Value& weights;
+  Index filter_axis;  ///< Where the file has the weights' output channels.
+  Activation activation;
+  BiasUse bias;
+  bool fully_connected = false;
+  bool channels_first = false;  ///< Whether the result is wanted as NCHW.
 };
 
-/// For weights whose `channels` output channels lie along `axis`.
-constexpr Result<NodeScales> read_filter_scales(Planner& planner, Index axis,
-                                                Index channels) noexcept {
-  const Quantization weights = planner.input(1).quantization;
+/// The types of a node's tensors, and how its numbers are read.
+struct FilterKind {
+  DataType input;
+  DataType weights;
+  DataType bias;
+  DataType output;
+  /// Checks the quantisation, and fills the numbers.
+  Status (*read_numbers)(const Planner&, const FilterNode&, const Planner::ChannelScales&,
+                         FilterNumbers&);
+};
+
+constexpr Status read_float_numbers(const Planner& /*planner*/, const FilterNode& node,
+                                    const Planner::ChannelScales& /*each*/,
+                                    FilterNumbers& numbers) noexcept {
+  numbers.floats = {bounds_of<float>(node.activation)};
+  return {};
+}
+
+constexpr Status read_int8_numbers(const Planner& planner, const FilterNode& node,
+                                   const Planner::ChannelScales& each,
+                                   FilterNumbers& numbers) noexcept {
+  const Index filters = node.layer.problem.filters;
+  const Quantization input = node.input.quantization;
+  const Quantization weights = node.weights.quantization;
+  const Quantization output = planner.declared_output().quantization;
   if (weights.zero_point != 0)
     return Status{Error::Unsupported, Subject::ZeroPoint}.in_slot(1).given(weights.zero_point);
-  const Planner::ChannelScales each = planner.channel_scales(1);
-  if (each.values.present() && (each.axis != axis || each.values.extent(0) != channels))
+  if (each.values.present() && (each.axis != node.filter_axis || each.values.extent(0) != filters))
     return Status{Error::Unsupported, Subject::PerChannelScales}.on_axis(each.axis);
-  return NodeScales{{planner.input(0).quantization.scale,
-                     planner.declared_output().quantization.scale, weights.scale, each.data},
-                    each.values};
+  numbers.scales = {input.scale, output.scale, weights.scale, each.data,
+                    node.fully_connected && !each.values.present()};
+  return numbers.quantize(input, output, filters, node.activation);
 }
 
-/// `FilterScales` as a recipe's parameters, which may hold no pointer.
-struct StoredScales {
-  float input;
-  float output;
-  float weights;
-  std::int32_t float_product;
-
-  static constexpr StoredScales of(const FilterScales& scales) noexcept {
-    return {scales.input, scales.output, scales.weights, scales.float_product ? 1 : 0};
-  }
-  [[nodiscard]] constexpr FilterScales with(const Byte* per_channel) const noexcept {
-    return {input, output, weights, per_channel, float_product != 0};
-  }
-};
+inline constexpr FilterKind float_filters{DataType::Float32, DataType::Float32, DataType::Float32,
+                                          DataType::Float32, read_float_numbers};
+inline constexpr FilterKind int8_filters{DataType::Int8, DataType::Int8, DataType::Int32,
+                                         DataType::Int8, read_int8_numbers};
 
 }  // namespace windrow::detail

@@ -54,10 +54,10 @@ struct FullyConnected {
     const auto layer =
         fully_connected_layer(input.shape(), weights.shape(), options.keep_axes != 0);
     WINDROW_TRY(layer);
-    return plan_convolution<set>(
+    return plan_filter(
         planner,
         {*layer, input, weights, transposed ? 1 : 0, options.activation, options.bias, true},
-        [&](const Value& result) { return planner.set_output(result); });
+        convolution_kernels<set>);
   }
 };
 

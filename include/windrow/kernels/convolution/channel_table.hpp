@@ -1,0 +1,124 @@
+/// \file
+/// The constants of each channel of an int8 filter on an application core, and how a tile of sums
+/// is rescaled with them.
+#pragma once
+
+#include <windrow/kernels/convolution/method.hpp>
+#include <windrow/simd/byte_results.hpp>
+
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+/// For one vector of channels.
+struct ChannelBlock {
+  static constexpr Index width = lanes<std::int32_t>;
+
+  std::int32_t start[width];  ///< The bias, less what staged zeros add to a sum.
+  std::int32_t quick[QuickRescaler::words * width];
+  std::int32_t mantissa[width];
+  std::int32_t exponent[width];
+
+  /// Whether `QuickRescaler` serves all the channels of `count` blocks from this one on.
+  [[nodiscard]] WINDROW_INLINE bool are_quick(Index count) const noexcept {
+    std::int32_t signs = 0;
+    for (Index i = 0; i < count; ++i) signs |= this[i].quick[0];
+    return signs >= 0;
+  }
+};
+
+/// What a recipe of `ChannelBlock` needs besides its sources.
+struct ChannelNumbers {
+  StoredScales scales;
+  Bounds<std::int32_t> results;  ///< Less the zero point.
+  Index staged_zero;             ///< What a real 0 is once it is staged.
+
+  static constexpr ChannelNumbers of(const FilterNumbers& numbers, Index staging_offset) noexcept {
+    const auto& [zero_point, low, high] = numbers.integers.stage;
+    return {StoredScales::of(numbers.scales),
+            {low - zero_point, high - zero_point},
+            numbers.integers.input_zero_point + staging_offset};
+  }
+
+  /// The weights of one channel.
+  struct Weights {
+    const Byte* first;
+    Index count;
+    Index step;
+  };
+
+  /// Writes one `lane` of the block at `out`. Lane 0 must come first.
+  constexpr void write(const FilterSources& sources, Index channel, Weights weights, Byte* out,
+                       Index lane) const noexcept {
+    const FilterScales all = scales.with(sources.scales);
+    const Multiplier multiplier = all.multiplier(all.of(channel));
+    const std::int64_t bias =
+        is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
+    const auto sums = [&]() -> Bounds<std::int64_t> {
+      std::int64_t reach = 0;
+      for (Index i = 0, at = 0; i < weights.count; ++i, at += weights.step)
+        reach += weights.first[at] < 128 ? weights.first[at] : 256 - weights.first[at];
+      return {bias - 255 * reach, bias + 255 * reach};
+    };
+    std::int32_t words[QuickRescaler::words]{};
+    const bool is_quick = QuickRescaler::prepare(multiplier, results, sums, words);
+
+    constexpr Index pitch = 4 * ChannelBlock::width;
+    Byte* at = out + 4 * lane;
+    store_word(at, static_cast<std::int32_t>(bias - staged_zero * total_of(weights)));
+    for (const std::int32_t word : words) store_word(at += pitch, word);
+    store_word(at + pitch, multiplier.mantissa);
+    store_word(at + 2 * pitch, multiplier.exponent);
+    if (!is_quick) store_word(out + pitch, -1);
+  }
+
+ private:
+  static constexpr std::int64_t total_of(Weights weights) noexcept {
+    std::int64_t total = 0;
+    Index i = 0;
+    if (!std::is_constant_evaluated() && weights.step == 1)
+      for (; weights.count - i >= 64; i += 64) {  // A fixed length, which compilers vectorise.
+        std::uint32_t part = 0;
+        for (Index j = 0; j < 64; ++j) part += static_cast<Byte>(weights.first[i + j] ^ 128);
+        total += std::int64_t{part} - 64 * 128;
+      }
+    for (; i < weights.count; ++i)
+      total += static_cast<std::int8_t>(weights.first[i * weights.step]);
+    return total;
+  }
+};
+
+/// The rare and exact way, for `[rows, vectors]` sums.
+WINDROW_NOINLINE inline void rescale_slowly(const ChannelBlock* blocks, std::int32_t* sums,
+                                            Index rows, Index vectors) noexcept {
+  for (Index v = 0; v < vectors; ++v) {
+    const Rescaler rescale{load_vector(blocks[v].mantissa), load_vector(blocks[v].exponent)};
+    for (Index row = 0; row < rows; ++row) {
+      std::int32_t* const at = sums + (row * vectors + v) * ChannelBlock::width;
+      store_vector(at, QuickRescaler::from_exact(rescale(load_vector(at))));
+    }
+  }
+}
+
+/// Makes `count` sums, in rows of `vectors`, ready for `ByteResults`. `quick` is `are_quick`.
+template <Index vectors, Index count>
+WINDROW_INLINE void rescale_tile(const ChannelBlock* blocks, bool quick, Ints* sums) noexcept {
+  if (quick) [[likely]] {
+    WINDROW_UNROLLED
+    for (Index v = 0; v < vectors; ++v) {
+      const QuickRescaler rescale{blocks[v].quick};
+      WINDROW_UNROLLED
+      for (Index i = v; i < count; i += vectors) sums[i] = rescale(sums[i]);
+    }
+    return;
+  }
+  constexpr Index width = ChannelBlock::width;
+  alignas(Ints) std::int32_t aside[std::size_t{count * width}];
+  WINDROW_UNROLLED
+  for (Index i = 0; i < count; ++i) store_vector(aside + i * width, sums[i]);
+  rescale_slowly(blocks, aside, count / vectors, vectors);
+  WINDROW_UNROLLED
+  for (Index i = 0; i < count; ++i) sums[i] = load_vector(aside + i * width);
+}
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
