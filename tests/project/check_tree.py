@@ -59,6 +59,18 @@ def header_faults() -> Iterator[str]:
             yield f"{name} tests {found[0]}: name it in simd/isa.hpp, so that the namespace does"
 
 
+def macro_clashes() -> Iterator[str]:
+    """Reads every branch of every header, which no one compiler does."""
+    hostile = (ROOT / "tests" / "packaging" / "hostile_macros.h").read_text()
+    macros = re.findall(r"#define (\w+)(\(?)", hostile)
+    use = re.compile("|".join(rf"\b{name}\b" + (r"\s*\(" if call else "") for name, call in macros))
+    for header in sorted(HEADERS.rglob("*.hpp")):
+        code = re.sub(r'//.*|/\*.*?\*/|"(\\.|[^"\\\n])*"', "", header.read_text())
+        code = re.sub(r"#ifndef [a-z]+\b.*?#endif|#undef \w+", "", code, flags=re.DOTALL)
+        for name in sorted(set(use.findall(code))):
+            yield f"{header.relative_to(HEADERS)} has `{name}`, a macro in Arduino, Windows or Qt"
+
+
 def lost_headers() -> Iterator[str]:
     for released in sorted((ROOT / "tests" / "api").glob("headers_*.txt")):
         for path in released.read_text().split():
@@ -106,11 +118,6 @@ def unbuilt_files() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [
-        *header_faults(),
-        *lost_headers(),
-        *edited_records(),
-        *page_faults(),
-        *unbuilt_files(),
-    ]
+    checks = header_faults, macro_clashes, lost_headers, edited_records, page_faults, unbuilt_files
+    faults = [fault for check in checks for fault in check()]
     sys.exit("\n".join(faults) or None)

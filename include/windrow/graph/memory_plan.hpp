@@ -33,7 +33,7 @@ class MemoryPlanner {
   }
 
  private:
-  static constexpr std::int32_t forever = highest<std::int32_t>;
+  static constexpr std::int32_t endless = highest<std::int32_t>;
   /// How many live buffers are searched for a gap. It keeps very wide graphs linear.
   static constexpr Index search_limit = 256;
 
@@ -43,7 +43,7 @@ class MemoryPlanner {
 
   constexpr void adopt_ports() noexcept {
     for (Buffer& buffer : plan_.buffers) {
-      if (buffer.space == Space::Output && buffer.used) buffer.last = forever;
+      if (buffer.space == Space::Output && buffer.used) buffer.last = endless;
       if (buffer.space != Space::Input && buffer.space != Space::Output) continue;
       buffer.space = Space::Arena;
       buffer.where = 0;
@@ -137,12 +137,12 @@ class MemoryPlanner {
   /// Walks up the live buffers, and unlinks those that died before `now`.
   constexpr Spot find_spot(Index bytes, std::int32_t now) noexcept {
     Spot best;
-    Spot floor{0, none, forever};
+    Spot floor{0, none, endless};
     for (Index looked = 0; looked < search_limit; ++looked) {
       std::int32_t& next = floor.below == none ? progress_.lowest : buffers_[floor.below].above;
       while (next != none && buffers_[next].last < now) next = buffers_[next].above;
       const Index ceiling = next == none ? plan_.arena_bytes : buffers_[next].where;
-      const std::int32_t ceiling_life = next == none ? forever : buffers_[next].last;
+      const std::int32_t ceiling_life = next == none ? endless : buffers_[next].last;
       if (ceiling - floor.offset >= bytes) {
         if (floor.support > best.support) best = floor;
         if (ceiling_life > best.support) best = {ceiling - bytes, floor.below, ceiling_life};

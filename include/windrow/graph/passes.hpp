@@ -80,7 +80,7 @@ constexpr std::int32_t fusable_steps(const Plan& plan, std::int32_t first) noexc
 /// lives do not overlap share a slot of the scratch.
 constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept {
   const Buffer* tenant[max_group]{};
-  Index slots = 0;
+  Index slot_count = 0;
   Index element_bytes = 0;
   for (std::int32_t index = first; index < first + count; ++index) {
     Buffer& buffer = plan.result_of(plan.steps[index]);
@@ -90,21 +90,22 @@ constexpr void fuse(Plan& plan, std::int32_t first, std::int32_t count) noexcept
       return other.last < index ||
              (other.last == index && other.element_bytes == buffer.element_bytes);
     };
-    for (buffer.where = 0; buffer.where < slots && !is_free(*tenant[buffer.where]);) ++buffer.where;
+    for (buffer.where = 0; buffer.where < slot_count && !is_free(*tenant[buffer.where]);)
+      ++buffer.where;
     tenant[buffer.where] = &buffer;
     buffer.space = Space::Tile;
-    slots = max_of(slots, buffer.where + 1);
+    slot_count = max_of(slot_count, buffer.where + 1);
     element_bytes = max_of<Index>(element_bytes, buffer.element_bytes);
   }
-  if (slots == 0) return;
+  if (slot_count == 0) return;
 
   Step& leader = plan.steps[first];
-  const Index fitting = tile_budget / max_of<Index>(slots, 2) / element_bytes;
+  const Index fitting = tile_budget / max_of<Index>(slot_count, 2) / element_bytes;
   leader.group = static_cast<std::uint8_t>(count);
   leader.tile =
       static_cast<std::int32_t>(min_of(max_of<Index>(fitting / 64 * 64, 16), leader.units));
   const Index slot_bytes = align_up(leader.tile * element_bytes, tensor_alignment);
-  leader.scratch = plan.buffers.push({.bytes = slots * slot_bytes});
+  leader.scratch = plan.buffers.push({.bytes = slot_count * slot_bytes});
   for (std::int32_t index = first; index < first + count; ++index) {
     Buffer& buffer = plan.result_of(plan.steps[index]);
     if (buffer.space == Space::Tile && buffer.first == index) buffer.where *= slot_bytes;

@@ -87,18 +87,18 @@ WINDROW_NOINLINE constexpr void for_each_folded(const Call& call, Index arithmet
                                                 Index arity,
                                                 void (*visit)(const Call&,
                                                               const FoldedRow&)) noexcept {
-  const auto word = [words = call.parameter_bytes + align_up(arithmetic_bytes, 8)](Index i) {
+  const auto word_at = [words = call.parameter_bytes + align_up(arithmetic_bytes, 8)](Index i) {
     return load<Index>(words + i * Index{sizeof(Index)});
   };
   FoldedRow row{};
   for (Index at = call.begin; at < call.end; at += row.length) {
-    row.length = min_of(call.end - at, word(3) - at % word(3));
+    row.length = min_of(call.end - at, word_at(3) - at % word_at(3));
     for (Index i = 0; i <= arity; ++i) row.offset[i] = i == arity ? -call.begin : 0;
-    for (Index level = 0, rest = at, depth = word(2); level < depth; ++level) {
+    for (Index level = 0, rest = at, depth = word_at(2); level < depth; ++level) {
       const Index loop = 3 + level * (arity + 2);
-      const Index extent = word(loop);
+      const Index extent = word_at(loop);
       for (Index i = 0; i <= arity; ++i) {
-        const Index stride = word(loop + 1 + i);
+        const Index stride = word_at(loop + 1 + i);
         row.offset[i] += rest % extent * stride;
         if (level == 0) row.step[i] = stride;
       }

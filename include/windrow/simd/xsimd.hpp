@@ -11,10 +11,16 @@
 #pragma push_macro("max")
 #pragma push_macro("abs")
 #pragma push_macro("round")
+#pragma push_macro("F")
+#pragma push_macro("B0")
+#pragma push_macro("B1")
 #undef min
 #undef max
 #undef abs
 #undef round
+#undef F
+#undef B0
+#undef B1
 // GCC 12 warns of the deliberately undefined values in its own AVX-512 header.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -27,6 +33,9 @@
 #pragma pop_macro("max")
 #pragma pop_macro("abs")
 #pragma pop_macro("round")
+#pragma pop_macro("F")
+#pragma pop_macro("B0")
+#pragma pop_macro("B1")
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

@@ -104,9 +104,9 @@ class Reader {
   /// Makes tensors of the layer's output slots, and notes it if it is an input or an output.
   constexpr void declare(const Layer& layer, Index position) noexcept {
     writer_.check_limit(Subject::Node, position, max_nodes);
-    const auto slots = layer.base.vector<fb::Table>(layer_base::output_slots);
-    for (Index i = 0; i < slots.size() && writer_.ok(); ++i) {
-      const fb::Table slot = slots[i];
+    const auto slot_tables = layer.base.vector<fb::Table>(layer_base::output_slots);
+    for (Index i = 0; i < slot_tables.size() && writer_.ok(); ++i) {
+      const fb::Table slot = slot_tables[i];
       const fb::Table info = slot.table(output_slot::info);
       lookup_.add(
           key(Kind::Tensor, layer.index(), slot.get<std::uint32_t>(output_slot::index)),
@@ -183,8 +183,9 @@ class Reader {
     if (layer.kind == ArmnnLayer::Input)
       writer_.add_port(writer_.graph().inputs, {tensor_of({layer.index(), 0}), layer.name()});
     if (layer.kind != ArmnnLayer::Output) return;
-    const auto slots = layer.base.vector<fb::Table>(layer_base::input_slots);
-    const std::int32_t source = source_of(slots.empty() ? fb::Table{} : slots[0], position);
+    const auto slot_tables = layer.base.vector<fb::Table>(layer_base::input_slots);
+    const std::int32_t source =
+        source_of(slot_tables.empty() ? fb::Table{} : slot_tables[0], position);
     writer_.add_port(writer_.graph().outputs, {source, layer.name()});
   }
 

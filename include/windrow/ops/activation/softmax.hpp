@@ -31,7 +31,7 @@ struct Softmax {
                                         input.quantization, declared.quantization);
       WINDROW_TRY(plan);
       const Value output = planner.allocate(input.shape());
-      planner.emit(run<T>, *plan, {&input}, output, {plan->rows, plan->cost_per_row()});
+      planner.add_step(run<T>, *plan, {&input}, output, {plan->rows, plan->cost_per_row()});
       return planner.set_output(output);
     });
   }

@@ -86,7 +86,7 @@ struct PoolOperator {
       const auto plan = plan_pool<T>(input.shape(), options.pool, input.quantization);
       WINDROW_TRY(plan);
       const Value output = planner.allocate(plan->output_shape());
-      planner.emit(run<T>, *plan, {&input}, output, {plan->rows(), plan->cost_per_row()});
+      planner.add_step(run<T>, *plan, {&input}, output, {plan->rows(), plan->cost_per_row()});
       return planner.set_output(transposes ? output.transposed(nhwc_to_nchw) : output);
     });
   }

@@ -44,7 +44,7 @@ struct Mean {
       const auto plan = plan_mean<T>(*reduction, input.quantization, declared.quantization);
       WINDROW_TRY(plan);
       const Value output = planner.allocate(reduction->output);
-      planner.emit(run<T>, *plan, {&input}, output, {plan->results.size, plan->terms.size});
+      planner.add_step(run<T>, *plan, {&input}, output, {plan->results.size, plan->terms.size});
       return planner.set_output(output);
     });
   }
