@@ -3,8 +3,8 @@
 /// for.
 #pragma once
 
-#include <windrow/simd/dot.hpp>
 #include <windrow/simd/target.hpp>
+#include <windrow/simd/tile_dot.hpp>
 
 namespace windrow::tables {
 inline namespace WINDROW_ISA {
@@ -13,7 +13,7 @@ inline namespace WINDROW_ISA {
 /// the number of multiply-adds. They are overwritten, so that the compiler must do the work.
 template <typename T>
 Index run_at_peak(T (&values)[4096]) noexcept {
-  using Steps = detail::Dot<T>;
+  using Steps = detail::TileDot<T>;
   using Operand = typename Steps::Operand;
   using Sum = typename Steps::Sum;
   // Enough independent sums to hide their latency, and few enough to stay in registers.

@@ -52,8 +52,8 @@ class QuickRescaler {
     const __m512 real = _mm512_cvtepi32_ps(sums);
     const __m512 nudge = _mm512_castsi512_ps(_mm512_ternarylogic_epi32(
         sums, _mm512_set1_epi32(lowest<std::int32_t>), nudge_, a_and_b_or_c));
-    const __m512 small = _mm512_fmadd_round_ps(real, fine_, nudge, down);
-    const __m512 twice = _mm512_fmadd_round_ps(real, coarse_, small, down);
+    const __m512 fine_part = _mm512_fmadd_round_ps(real, fine_, nudge, down);
+    const __m512 twice = _mm512_fmadd_round_ps(real, coarse_, fine_part, down);
     return _mm512_cvt_roundps_epi32(twice, down);
   }
 #pragma GCC diagnostic pop
