@@ -97,7 +97,8 @@ def emulate(board: str, image: Path, *options: str) -> list[str]:
         *f"qemu-system-arm -M {board} -display none -monitor none -serial none -nic none".split(),
         *("-semihosting-config", "enable=on,target=native"),
         *("-icount", "shift=7,align=off,sleep=off"),
-        *("-kernel", image, *options),
+        *("-kernel", image),
+        *options,
         timeout=300,
     )
     return [line for line in printed.splitlines() if not line.startswith("qemu-system-arm: warn")]

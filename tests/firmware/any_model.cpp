@@ -1,6 +1,6 @@
 /// \file
-/// Loads the model that models.py has put in the board's external RAM. Prints the memory that it
-/// needs, or else runs it and prints a checksum of each output.
+/// Loads the model that model_checks.py has put in the board's external RAM. Prints the memory that
+/// it needs, or else runs it and prints a checksum of each output.
 #include <board.hpp>
 #include <windrow/exec/execution.hpp>
 #include <windrow/exec/loader.hpp>
