@@ -10,6 +10,7 @@ examples = [
   'record_a_run',
   'run_model',
   'save_and_package',
+  'stateful_operator',
   'static_model',
   'tensors',
   'threads',

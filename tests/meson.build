@@ -22,6 +22,8 @@ tests = [
   'formats/read_file_test',
   'graph/differential_test',
   'graph/memory_plan_test',
+  'graph/planner_test',
+  'graph/storage_test',
   'host/file_test',
   'host/json_test',
   'host/npy_test',

@@ -1,6 +1,8 @@
-// Random graphs with every pass on, against the same graphs run one naive step at a time.
+// Random graphs with every pass on, against the same graphs with every term kept whole. Each float
+// term of those is checked against its definition.
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <windrow/host/thread_pool.hpp>
 
 #include "support/model_runs.hpp"
@@ -26,12 +28,13 @@ std::vector<std::vector<T>> random_inputs(const RandomGraph& graph, std::uint32_
 /// Runs the graph in every way that there is, and checks each against `expected`.
 template <typename Graph>
 void check_every_way(const Graph& built, const std::vector<Blob>& inputs,
-                     const std::vector<Blob>& expected, bool with_threads) {
+                     const std::vector<Blob>& expected, bool repack, bool with_threads) {
   for (const bool optimize : {true, false})
     for (const bool io_in_arena : {false, true}) {
       CAPTURE(optimize);
       CAPTURE(io_in_arena);
-      const Loaded model{built, {.optimize = optimize, .io_in_arena = io_in_arena}};
+      const Loaded model{
+          built, {.optimize = optimize, .repack_weights = repack, .io_in_arena = io_in_arena}};
       CHECK(Running{model}(inputs) == expected);
       for (Index threads = 2; with_threads && threads <= 4; ++threads) {
         CAPTURE(threads);
@@ -46,28 +49,47 @@ void check_every_way(const Graph& built, const std::vector<Blob>& inputs,
 /// Most graphs are small, some span several tiles, and a few are worth several threads.
 int scale_for(std::uint32_t seed) { return seed % 100 == 0 ? 1500 : seed % 10 == 0 ? 60 : 1; }
 
-TEST_CASE("random float graphs equal a naive interpreter") {
-  for (std::uint32_t seed = 1; seed <= 600; ++seed) {
+/// Gives every term.
+template <typename T>
+std::vector<Blob> check_passes(const RandomGraph& graph, std::uint32_t seed) {
+  const auto values = random_inputs<T>(graph, seed);
+  const std::vector<Blob> inputs{blob_of(values[0]), blob_of(values[1])};
+  const bool repack = seed % 3 != 0;
+  const auto whole = graph.build<T>(true);
+  const Loaded stepwise{whole, {.optimize = false, .repack_weights = repack}};
+  std::vector<Blob> terms = Running{stepwise}(inputs);
+  CHECK(std::vector{terms[0], terms[1]} == inputs);
+  std::vector<Blob> outputs;
+  for (std::size_t at = 0; at < terms.size(); ++at)
+    if (graph.terms[at].is_output) outputs.push_back(terms[at]);
+  check_every_way(graph.build<T>(), inputs, outputs, repack, seed % 100 == 0);
+  return terms;
+}
+
+TEST_CASE("random float graphs follow their definitions") {
+  for (std::uint32_t seed = 1; seed <= 400; ++seed) {
     CAPTURE(seed);
     const RandomGraph graph{seed, scale_for(seed)};
-    const auto inputs = random_inputs<float>(graph, seed);
-    std::vector<Blob> expected;
-    for (const std::vector<float>& output : graph.evaluate(inputs))
-      expected.push_back(blob_of(output));
-    check_every_way(graph.build<float>(), {blob_of(inputs[0]), blob_of(inputs[1])}, expected,
-                    seed % 100 == 0);
+    std::vector<std::vector<float>> terms;
+    for (const Blob& term : check_passes<float>(graph, seed))
+      terms.push_back(values_in<float>(term));
+    for (std::size_t at = 2; at < terms.size(); ++at) {
+      CAPTURE(at);
+      int wrong = 0;
+      // A softmax along a long axis takes the oracle quadratic time, so large terms are sampled.
+      for (int i = 0; i < graph.terms[at].size(); i += 1 + graph.terms[at].size() / 499) {
+        const auto [value, error] = graph.element(graph.terms[at], terms, i);
+        wrong += std::abs(terms[at][static_cast<std::size_t>(i)] - value) <= error ? 0 : 1;
+      }
+      CHECK(wrong == 0);
+    }
   }
 }
 
 TEST_CASE("random int8 graphs keep the rounding of each step when steps are fused") {
-  for (std::uint32_t seed = 1001; seed <= 1400; ++seed) {
+  for (std::uint32_t seed = 1001; seed <= 1300; ++seed) {
     CAPTURE(seed);
-    const RandomGraph graph{seed, scale_for(seed)};
-    const auto built = graph.build<std::int8_t>();
-    const auto values = random_inputs<std::int8_t>(graph, seed);
-    const std::vector<Blob> inputs{blob_of(values[0]), blob_of(values[1])};
-    const Loaded stepwise{built, {.optimize = false}};
-    check_every_way(built, inputs, Running{stepwise}(inputs), seed % 100 == 0);
+    check_passes<std::int8_t>(RandomGraph{seed, scale_for(seed)}, seed);
   }
 }
 

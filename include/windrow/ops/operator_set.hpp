@@ -30,10 +30,16 @@ consteval Routine copy_routine() noexcept {
 
 constexpr Status parse_nothing(NodeReader& /*node*/) noexcept { return {}; }
 
+/// Tells the compiler that `plan`, and all that only it calls, runs rarely.
+template <auto plan, typename Context>
+WINDROW_COLD constexpr Status rarely(Context& context) noexcept {
+  return plan(context);
+}
+
 template <TypeSet set, typename Op>
 consteval Operator record_of() noexcept {
-  Operator record{&Op::signature, parse_nothing, prepare_of<Op, set>()};
-  if constexpr (requires { &Op::parse; }) record.parse = Op::parse;
+  Operator record{&Op::signature, parse_nothing, rarely<prepare_of<Op, set>()>};
+  if constexpr (requires { &Op::parse; }) record.parse = rarely<&Op::parse>;
   return record;
 }
 
