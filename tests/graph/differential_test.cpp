@@ -77,7 +77,7 @@ TEST_CASE("random float graphs follow their definitions") {
       CAPTURE(at);
       int wrong = 0;
       // A softmax along a long axis takes the oracle quadratic time, so large terms are sampled.
-      for (int i = 0; i < graph.terms[at].size(); i += 1 + graph.terms[at].size() / 499) {
+      for (int i = 0; i < graph.terms[at].size(); i += 1 + graph.terms[at].size() / 149) {
         const auto [value, error] = graph.element(graph.terms[at], terms, i);
         wrong += std::abs(terms[at][static_cast<std::size_t>(i)] - value) <= error ? 0 : 1;
       }

@@ -112,7 +112,9 @@ struct Fma {
 
   constexpr int operator()(int a, int b, int c) const { return a * b + c; }
 
-  static constexpr Status prepare(Planner& planner) { return planner.map_node(pointwise(Fma{})); }
+  static constexpr Status prepare(Planner& planner) {
+    return planner.map_node(windrow::pointwise(Fma{}));
+  }
 };
 
 /// `relu(a + b) + a`, made of the library's ADD.
@@ -136,7 +138,7 @@ struct Negate {
   static constexpr Status prepare(Planner& planner) {
     const Producer producer = planner.producer(0);
     if (producer.is<Negate>()) return planner.set_output(producer.input(0));
-    return planner.map_node(pointwise(Negate{}));
+    return planner.map_node(windrow::pointwise(Negate{}));
   }
 };
 
@@ -375,7 +377,7 @@ TEST_CASE("equal recipes are made once, and unread ones never") {
   const Loaded model{with_recipes, {}, own};
   Running run{model};
   CHECK(first_output(run, {1000}) == Numbers{1000 + 2 * 104 + 203});
-  CHECK(model->internals().plan->derived.size == detail::tensor_alignment + 4);
+  CHECK(model->internals().plan->derived.capacity == detail::tensor_alignment + 4);
 
   const int x[]{1000};
   int y[1];

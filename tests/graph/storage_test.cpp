@@ -43,9 +43,10 @@ TEST_CASE("a filter is packed once, however many nodes use it") {
   const auto packed_bytes = [](const Large& graph) {
     return Loaded {
       graph, { .repack_weights = true }
-      } -> internals().plan->derived.size;
+      } -> internals().plan->derived.capacity;
   };
   CHECK(packed_bytes(*rotating(600, true)) == packed_bytes(*rotating(1, true)));
+  CHECK(packed_bytes(*rotating(1, true)) >= Index{sizeof *weights});
   CHECK(packed_bytes(*rotating(1, false)) == 0);
 
   const auto three = rotating(3, true);
