@@ -39,6 +39,16 @@ struct ChannelNumbers {
             numbers.integers.input_zero_point + staging_offset};
   }
 
+  /// With one scale for all channels: whether they all get the same constants from `QuickRescaler`.
+  [[nodiscard]] constexpr bool is_quick_for_any_sum() const noexcept {
+    const auto any = [] {
+      return Bounds<std::int64_t>{lowest<std::int64_t>, highest<std::int64_t>};
+    };
+    std::int32_t words[QuickRescaler::words]{};
+    return QuickRescaler::prepare(scales.with(nullptr).multiplier(scales.weights), results, any,
+                                  words);
+  }
+
   /// The weights of one channel.
   struct Weights {
     const Byte* first;

@@ -1,6 +1,6 @@
 /// \file
 /// A fully connected layer on a row or two, for application cores. Each weight is used once, so the
-/// time goes on fetching them: they are asked for early, and those of a float input that is zero,
+/// time goes on fetching them: those of a float input that is zero,
 /// as half are after a ReLU, are not read at all.
 #pragma once
 
@@ -18,7 +18,15 @@ class MatrixVector {
   using Stage = Staging<T, Steps>;
   static constexpr Index lanes = Panels<Steps>::lanes;
   static constexpr bool skips_zeros = std::is_floating_point_v<T>;
-  static constexpr Index look_ahead = 12;  ///< Steps.
+  static constexpr Index look_ahead = 16;  ///< Steps.
+
+  static constexpr bool rescales_alike([[maybe_unused]] const FilterLayer& layer) noexcept {
+    if constexpr (std::is_integral_v<T>)
+      return !is_given(layer.numbers.scales.per_channel) &&
+             ChannelNumbers::of(layer.numbers, 0).is_quick_for_any_sum();
+    else
+      return false;
+  }
 
  public:
   using Element = T;
@@ -40,6 +48,7 @@ class MatrixVector {
         rows_{layer.problem.window.positions()},
         depth_{layer.problem.channels},
         steps_{packing(layer).steps()},
+        table_step_{rescales_alike(layer) ? 0 : 1},
         arithmetic_{layer.numbers.of<T>()} {}
 
   [[nodiscard]] constexpr Index units() const noexcept { return panels_.count(); }
@@ -56,9 +65,10 @@ class MatrixVector {
       const Row input = prepare(operands.input + row * depth_, scratch);
       for (Index panel = panels.begin; panel < panels.end; ++panel) {
         const Index filter = panel * panels_.width();
-        multiply(input, operands.weights + filter * steps_ * Steps::group,
-                 TileEnds<T>::of(operands, arithmetic_, filter,
-                                 min_of(panels_.width(), filters - filter)),
+        const auto ends =
+            TileEnds<T>::of(operands, arithmetic_, filter,
+                            min_of(panels_.width(), filters - filter), filter * table_step_);
+        multiply(input, operands.weights + filter * steps_ * Steps::group, ends,
                  operands.output + row * filters + filter);
       }
     }
@@ -69,6 +79,7 @@ class MatrixVector {
     const Staged* values;
     const std::int32_t* list;  ///< If `skips_zeros`: the steps to take, and then the next panel's.
     Index count;
+    bool is_far;  ///< Whether the weights lie beyond the second-level cache, with gaps to prefetch.
 
     [[nodiscard]] WINDROW_INLINE Index step(Index i) const noexcept {
       return skips_zeros ? list[i] : i;
@@ -85,12 +96,12 @@ class MatrixVector {
         count += __builtin_bit_cast(std::uint32_t, input[k]) << 1 != 0 ? 1 : 0;
       }
       for (Index i = 0; i < look_ahead; ++i) list[count + i] = list[i] + steps;
-      return {input, list, count};
+      return {input, list, count, depth_ * panels_.filters > second_level_cache / 4};
     } else {
       auto* const staged = reinterpret_cast<Staged*>(scratch);
       Stage::copy(input, depth_, staged);
       if (depth_ % Steps::group != 0) Stage::fill(staged + depth_, 1, {});
-      return {staged, nullptr, steps_};
+      return {staged, nullptr, steps_, false};
     }
   }
 
@@ -101,7 +112,8 @@ class MatrixVector {
       if (ends.width <= (vectors - 1) * lanes)
         return multiply<vectors - 1>(input, weights, ends, output);
 
-    // Steps take turns on several sets of sums, so that none waits for the one before.
+    // Steps take turns on several sets of sums, so that none waits for the one before. Each set
+    // has a stretch of its own, since memory serves a few streams faster than one.
     constexpr Index sets = vectors > 2 ? 2 : 4;
     constexpr Index pitch = vectors * Steps::depth;
     typename Steps::Sum sums[sets][std::size_t{vectors}];
@@ -110,7 +122,8 @@ class MatrixVector {
       sums[i / vectors][i % vectors] =
           Steps::from_lanes(i < vectors ? ends.start(i) : splat<SumLane<T>>(0));
     const auto add = [&](Index i, auto& own) __attribute__((always_inline)) {
-      prefetch_bytes<pitch * sizeof(T)>(weights, input.step(i + look_ahead) * pitch);
+      if (skips_zeros && input.is_far)
+        prefetch_bytes<pitch * sizeof(T)>(weights, input.step(i + look_ahead) * pitch);
       const Index step = input.step(i);
       const auto value = Steps::repeat(input.values + step * Steps::group);
       WINDROW_UNROLLED
@@ -118,12 +131,12 @@ class MatrixVector {
         own[v] = Steps::accumulate(own[v], value,
                                    Steps::load(weights + step * pitch + v * Steps::depth));
     };
-    Index i = 0;
-    for (; input.count - i >= sets; i += sets) {
+    const Index share = input.count / sets;
+    for (Index i = 0; i < share; ++i) {
       WINDROW_UNROLLED
-      for (Index set = 0; set < sets; ++set) add(i + set, sums[set]);
+      for (Index set = 0; set < sets; ++set) add(set * share + i, sums[set]);
     }
-    for (; i < input.count; ++i) add(i, sums[0]);
+    for (Index i = sets * share; i < input.count; ++i) add(i, sums[0]);
 
     Vector<SumLane<T>> totals[std::size_t{vectors}];
     WINDROW_UNROLLED
@@ -138,6 +151,7 @@ class MatrixVector {
   Index rows_;
   Index depth_;
   Index steps_;
+  Index table_step_;  ///< 0 if the first panel's multipliers serve all, and stay in the cache.
   FilterArithmetic<T> arithmetic_;
 };
 

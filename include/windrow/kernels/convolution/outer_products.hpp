@@ -112,11 +112,11 @@ class OuterProducts {
       const Staged* const band = stage(image, y.origin(row), band_rows(y, rows), scratch);
       T* const output = operands.output + (batch * y.output + row) * x.output * filters;
       for (; filter < filters && unit < range.end; filter += panel_width_, ++unit)
-        Tiles<T, Steps>::multiply(
-            walk_,
-            TileEnds<T>::of(operands, arithmetic_, filter, min_of(panel_width_, filters - filter)),
-            {band, operands.weights + filter * walk_.steps * Steps::group, output + filter,
-             rows * x.output});
+        Tiles<T, Steps>::multiply(walk_,
+                                  TileEnds<T>::of(operands, arithmetic_, filter,
+                                                  min_of(panel_width_, filters - filter), filter),
+                                  {band, operands.weights + filter * walk_.steps * Steps::group,
+                                   output + filter, rows * x.output});
       if ((row += rows) == y.output) row = 0, ++batch;
     }
   }

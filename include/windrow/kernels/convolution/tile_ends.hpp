@@ -4,10 +4,11 @@
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `of(operands, arithmetic, filter, width)` | For that many filters, from that one on |
+/// | `of(operands, arithmetic, filter, width, alike)` | For `width` filters from `filter` on |
 /// | `start(vector)` | The first sums |
 /// | `finish<rows, vectors, lanes>(sums, output, pitch)` | Writes rows that lie `pitch` apart |
 ///
+/// `alike` is `filter`, or the start of another panel with the same multipliers.
 /// A tile's vectors have `lanes` filters each. If that is half a register, two rows share one.
 #pragma once
 
@@ -27,7 +28,7 @@ struct TileEnds<float> {
 
   WINDROW_INLINE static TileEnds of(const FilterOperands<float>& operands,
                                     const FilterArithmetic<float>& arithmetic, Index filter,
-                                    Index width) noexcept {
+                                    Index width, Index /*alike*/) noexcept {
     return {operands.bias != nullptr ? operands.bias + filter : nullptr, arithmetic.bounds, width};
   }
 
@@ -57,24 +58,26 @@ struct TileEnds<float> {
 template <>
 struct TileEnds<std::int8_t> {
   ByteResults results;
+  const ChannelBlock* starts;
   const ChannelBlock* blocks;
   Index width;
   bool quick;
 
   WINDROW_INLINE static TileEnds of(const FilterOperands<std::int8_t>& operands,
                                     const FilterArithmetic<std::int8_t>& arithmetic, Index filter,
-                                    Index width) noexcept {
-    const auto* const blocks =
-        reinterpret_cast<const ChannelBlock*>(operands.table) + filter / ChannelBlock::width;
+                                    Index width, Index alike) noexcept {
+    const auto* const table = reinterpret_cast<const ChannelBlock*>(operands.table);
+    const ChannelBlock* const blocks = table + alike / ChannelBlock::width;
     const auto& [zero_point, low, high] = arithmetic.stage;
     return {{zero_point, low, high},
+            table + filter / ChannelBlock::width,
             blocks,
             width,
             blocks->are_quick(ceil_div(width, ChannelBlock::width))};
   }
 
   [[nodiscard]] WINDROW_INLINE Ints start(Index vector) const noexcept {
-    return load_vector(blocks[vector].start);
+    return load_vector(starts[vector].start);
   }
 
   template <Index rows, Index vectors, Index filters>

@@ -5,45 +5,10 @@
 #pragma once
 
 #include <windrow/kernels/convolution/tiles.hpp>
-#include <windrow/kernels/convolution/winograd_transforms.hpp>
+#include <windrow/kernels/convolution/winograd_weights.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
-
-/// The recipe of the transformed weights, packed as if each point were a run of a patch.
-template <Index side>
-struct WinogradWeights {
-  static constexpr FilterSources::Use reads{.weights = true};
-  static constexpr Index points = side + 2;  ///< On one axis.
-
-  Panels<Dot<float>> panels;
-  Index channels;
-
-  [[nodiscard]] constexpr RecipeSize size() const noexcept {
-    return {panels.all_vectors() * points * points * channels, register_bytes, 4 * register_bytes};
-  }
-
-  constexpr void fill(const FilterSources& sources, Byte* out, Range operands) const noexcept {
-    using Filter = MinimalFilter<side>;
-    for (Index operand = operands.begin; operand < operands.end; ++operand) {
-      const auto [step, vector, vectors, first] = panels.place(operand, points * points * channels);
-      const Index row = step / channels / points;
-      const Index column = step / channels % points;
-      const double scale = 1 / (Filter::divisors[row] * Filter::divisors[column]);
-      for (Index lane = 0; lane < lanes<float>; ++lane, out += 4) {
-        const Index filter = min_of(first + vector * lanes<float> + lane, panels.filters - 1);
-        const Byte* const from = sources.weights + (filter * 9 * channels + step % channels) * 4;
-        // Doubles hold these products exactly, so it does not matter whether they are fused.
-        double sum = 0;
-        for (Index tap = 0; tap < 9; ++tap)
-          if (const double factor = Filter::taps[row][tap / 3] * Filter::taps[column][tap % 3];
-              factor != 0)
-            sum += factor * load<float>(from + tap * channels * 4);
-        store_word(out, __builtin_bit_cast(std::int32_t, static_cast<float>(sum * scale)));
-      }
-    }
-  }
-};
 
 /// A unit of work is one strip of squares with one panel of filters.
 template <Index side>
@@ -119,8 +84,9 @@ class Winograd {
           spread(operands.input, square, inputs + i * input_pitch());
         });
 
-      const auto ends = TileEnds<float>::of(operands, arithmetic_, filter,
-                                            min_of(panels_.width(), problem_.filters - filter));
+      const auto ends =
+          TileEnds<float>::of(operands, arithmetic_, filter,
+                              min_of(panels_.width(), problem_.filters - filter), filter);
       const Index padded = round_up(ends.width, width);
       const float* const weights = operands.weights + filter * points * points * channels;
       for (Index point = 0; point < points * points; ++point)
