@@ -114,7 +114,8 @@ inline void run_softmax(const SoftmaxPlan& plan, const std::int8_t* input, std::
   const auto run_with = [&](const auto& weights) {
     for (Index index = rows.begin; index < rows.end; ++index) {
       const Index start = plan.row_start(index);
-      softmax_row(weights, input + start, output + start, plan.length, plan.stride);
+      softmax_row<is_application_core ? 128 : 0>(weights, input + start, output + start,
+                                                 plan.length, plan.stride);
     }
   };
   // Each element's weight is needed twice, and there are only this many different ones.

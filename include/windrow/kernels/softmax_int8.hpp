@@ -70,7 +70,8 @@ struct QuantizedSoftmax {
 };
 
 /// One row of `length > 0` values, `stride` apart, with `weights[distance]` as above. May work in
-/// place.
+/// place. The first `kept` weights are worked out only once.
+template <Index kept = 0>
 constexpr void softmax_row(const auto& weights, const std::int8_t* input, std::int8_t* output,
                            Index length, Index stride) noexcept {
   const auto shifted = [](std::int32_t value, int shift) {  // Rounds, for a shift of up to 32.
@@ -82,14 +83,18 @@ constexpr void softmax_row(const auto& weights, const std::int8_t* input, std::i
 
   // From a total of 2^28 on, every share rounds to nothing.
   std::uint32_t total = 0;
-  for (Index i = 0; i < end; i += stride)
-    total = min_of<std::uint32_t>(total + shifted(weights[peak - input[i]], 12), 1 << 28);
+  std::int32_t known[std::size_t{kept + 1}];
+  for (Index i = 0; i < end; i += stride) {
+    const std::int32_t weight = known[kept > 0 ? min_of(i, kept) : 0] = weights[peak - input[i]];
+    total = min_of<std::uint32_t>(total + shifted(weight, 12), 1 << 28);
+  }
 
   const int spare_bits = std::countl_zero(total);
   const std::int32_t reciprocal =
       fixed_half_reciprocal(static_cast<std::int32_t>(total << (spare_bits - 1)));
   for (Index i = 0; i < end; i += stride) {
-    const auto share = shifted(high_product(reciprocal, weights[peak - input[i]]), 35 - spare_bits);
+    const std::int32_t weight = kept > 0 && i < kept ? known[i] : weights[peak - input[i]];
+    const auto share = shifted(high_product(reciprocal, weight), 35 - spare_bits);
     output[i] = static_cast<std::int8_t>(min_of<std::uint32_t>(share, 255) - 128);
   }
 }

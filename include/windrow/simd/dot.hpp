@@ -23,9 +23,6 @@
 
 #include <windrow/simd/lane_group.hpp>
 
-/// Before a loop over the registers of a tile, which stay registers only if it is unrolled.
-#define WINDROW_UNROLLED _Pragma("GCC unroll 32")
-
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 

@@ -3,7 +3,7 @@
 /// their input: the last vector steps back over the one before it, so there is no tail.
 #pragma once
 
-#include <windrow/simd/vector.hpp>
+#include <windrow/simd/pieces.hpp>
 
 namespace windrow::detail {
 
@@ -48,12 +48,34 @@ struct LaneGroup {
   }
 };
 
+/// The same for fewer elements than fill a vector, if the target `has_masked_moves`.
+template <typename Lane>
+struct ShortLaneGroup {
+  Index count;
+
+  template <typename T>
+  WINDROW_INLINE Vector<Lane> load(const T* from) const noexcept {
+    T all[register_bytes / sizeof(T)];
+    store_bytes(all, load_first_bytes(from, count * Index{sizeof(T)}));
+    return LaneGroup<Lane>::load(all);
+  }
+
+  template <typename T>
+  WINDROW_INLINE void store(T* to, Vector<Lane> value) const noexcept {
+    T all[register_bytes / sizeof(T)]{};
+    LaneGroup<Lane>::store(all, value);
+    store_pieces<register_bytes, 1>(to, 0, load_bytes(all), count * Index{sizeof(T)});
+  }
+};
+
 /// Calls `visit(group, first)` with `LaneGroup`s that cover `[0, count)`, some elements twice.
 template <typename Lane, typename Visit>
 WINDROW_INLINE void for_each_lane_group(Index count, const Visit& visit) noexcept {
   if (lanes<Lane> == 1 || count >= lanes<Lane>) {
     for (Index at = 0; at < count; at += lanes<Lane>)
       visit(LaneGroup<Lane>{}, lanes<Lane> == 1 ? at : min_of(at, count - lanes<Lane>));
+  } else if constexpr (has_masked_moves) {
+    if (count > 0) visit(ShortLaneGroup<Lane>{count}, 0);
   } else {
     for (Index at = 0; at < count; ++at) visit(LaneGroup<Lane, 1>{}, at);
   }

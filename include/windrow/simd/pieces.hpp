@@ -3,7 +3,10 @@
 /// quickly as whole moves; elsewhere only whole pieces are quick.
 #pragma once
 
-#include <windrow/simd/dot.hpp>
+#include <windrow/simd/vector.hpp>
+
+/// Before a loop over the registers of a tile, which stay registers only if it is unrolled.
+#define WINDROW_UNROLLED _Pragma("GCC unroll 32")
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {

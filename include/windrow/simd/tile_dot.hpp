@@ -10,6 +10,7 @@
 #pragma once
 
 #include <utility>
+#include <windrow/simd/dot.hpp>
 #include <windrow/simd/pieces.hpp>
 
 namespace windrow::detail {

@@ -32,7 +32,7 @@ struct PatchWalk {
 template <typename T, typename Steps>
 class Tiles {
   using Staged = typename Steps::Staged;
-  using Shape = Panels<Steps>;
+  using Panel = Panels<Steps>;
 
  public:
   /// The positions that are left of a panel's, from the start of a line at first.
@@ -44,16 +44,16 @@ class Tiles {
     Index columns_done = 0;
   };
 
-  /// Eight rows are as many as have a general register each.
+  /// A narrow tile has more rows: as many as can have a general register each.
   static constexpr Index rows_for(Index vectors) noexcept {
-    return min_of<Index>(Shape::sums / vectors, 8);
+    return vectors <= Panel::most_vectors / 2 || vectors == 1 ? 8 : 6;
   }
 
-  template <Index vectors = Shape::most_vectors>
+  template <Index vectors = Panel::most_vectors>
   WINDROW_INLINE static void multiply(const PatchWalk& walk, const TileEnds<T>& ends,
                                       Sweep sweep) noexcept {
     if constexpr (vectors > 1)
-      if (ends.width <= (vectors - 1) * Shape::lanes)
+      if (ends.width <= (vectors - 1) * Panel::lanes)
         return multiply<vectors - 1>(walk, ends, sweep);
     cover<rows_for(vectors), vectors>(walk, ends, sweep);
   }
@@ -64,7 +64,9 @@ class Tiles {
   WINDROW_INLINE static void cover(const PatchWalk& walk, const TileEnds<T>& ends,
                                    Sweep& sweep) noexcept {
     if (sweep.count >= rows) run<rows, vectors>(walk, ends, sweep);
-    if constexpr (rows > 1) cover<(rows + 1) / 2, vectors>(walk, ends, sweep);
+    // A single row is as quick as two if it has enough sums not to wait for them.
+    constexpr Index next = rows <= 4 && vectors >= 3 ? 1 : (rows + 1) / 2;
+    if constexpr (rows > 1) cover<next, vectors>(walk, ends, sweep);
   }
 
   template <Index rows, Index vectors>
@@ -91,17 +93,17 @@ class Tiles {
         k += --runs_left != 0 ? walk.across : (runs_left = walk.runs_per_row, walk.down);
       } while (weights != last);
 
-      constexpr Index count = Shape::is_half ? ceil_div<Index>(rows, 2) : rows * vectors;
+      constexpr Index count = Panel::is_half ? ceil_div<Index>(rows, 2) : rows * vectors;
       Vector<SumLane<T>> totals[std::size_t{count}];
       WINDROW_UNROLLED
       for (Index i = 0; i < count; ++i) {
-        if constexpr (Shape::is_half)
+        if constexpr (Panel::is_half)
           totals[i] = Steps::to_lanes(sums[2 * i], sums[(2 * i + 1) % rows]);
         else
           totals[i] = Steps::to_lanes(sums[i]);
       }
       const TileEnds<T> own = ends;  // A copy, which a store cannot be suspected of changing.
-      own.template finish<rows, vectors, Shape::lanes>(totals, sweep.output, walk.output_pitch);
+      own.template finish<rows, vectors, Panel::lanes>(totals, sweep.output, walk.output_pitch);
       step_over(sweep.output, rows * walk.output_pitch);
     } while ((sweep.count -= rows) >= rows);
   }
