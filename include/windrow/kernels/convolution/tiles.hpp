@@ -51,21 +51,21 @@ class Tiles {
 
   template <Index vectors = Panel::most_vectors>
   WINDROW_INLINE static void multiply(const PatchWalk& walk, const TileEnds<T>& ends,
-                                      Sweep sweep) noexcept {
+                                      Sweep&& sweep) noexcept {
     if constexpr (vectors > 1)
       if (ends.width <= (vectors - 1) * Panel::lanes)
-        return multiply<vectors - 1>(walk, ends, sweep);
+        return multiply<vectors - 1>(walk, ends, std::move(sweep));
     cover<rows_for(vectors), vectors>(walk, ends, sweep);
   }
 
  private:
-  /// Takes tiles of `rows`, and then ever smaller ones.
+  /// Takes tiles of `rows`, and then ever smaller ones. Wide ones need fewer sizes, since two rows
+  /// of them have enough sums not to wait for any.
   template <Index rows, Index vectors>
   WINDROW_INLINE static void cover(const PatchWalk& walk, const TileEnds<T>& ends,
                                    Sweep& sweep) noexcept {
     if (sweep.count >= rows) run<rows, vectors>(walk, ends, sweep);
-    // A single row is as quick as two if it has enough sums not to wait for them.
-    constexpr Index next = rows <= 4 && vectors >= 3 ? 1 : (rows + 1) / 2;
+    constexpr Index next = vectors >= 3 && rows > 2 ? 2 : (rows + 1) / 2;
     if constexpr (rows > 1) cover<next, vectors>(walk, ends, sweep);
   }
 

@@ -80,7 +80,7 @@ class Winograd {
       const Index count = min_of(strip_, squares(problem_.window) - first);
       const Index filter = unit % panels * panels_.width();
       if (filter == 0 || unit == range.begin)
-        for_each_square(first, count, [&](Index i, Square square) {
+        for_each_square(first, count, [&](Index i, const Square& square) {
           spread(operands.input, square, inputs + i * input_pitch());
         });
 
@@ -88,12 +88,13 @@ class Winograd {
           TileEnds<float>::of(operands, arithmetic_, filter,
                               min_of(panels_.width(), problem_.filters - filter), filter);
       const Index padded = round_up(ends.width, width);
+      const TileEnds<float> plain{nullptr, open, padded};
       const float* const weights = operands.weights + filter * points * points * channels;
       for (Index point = 0; point < points * points; ++point)
-        Product::multiply(walk, {nullptr, open, padded},
+        Product::multiply(walk, plain,
                           {inputs + point * channels, weights + point * channels * padded,
                            products + point * padded, count});
-      for_each_square(first, count, [&](Index i, Square square) {
+      for_each_square(first, count, [&](Index i, const Square& square) {
         gather(products + i * product_pitch(), ends, square, operands.output + filter);
       });
     }
@@ -133,7 +134,7 @@ class Winograd {
   }
 
   /// Writes `[points, points, channels]` factors.
-  [[gnu::flatten]] WINDROW_NOINLINE void spread(const float* input, Square square,
+  [[gnu::flatten]] WINDROW_NOINLINE void spread(const float* input, const Square& square,
                                                 float* to) const noexcept {
     const auto [batches, y, x] = problem_.window;
     const Index channels = problem_.channels;
@@ -171,9 +172,11 @@ class Winograd {
   }
 
   /// Turns one panel's `[points, points, whole vectors]` products into results.
-  [[gnu::flatten]] WINDROW_NOINLINE void gather(const float* products, TileEnds<float> ends,
-                                                Square square, float* output) const noexcept {
+  [[gnu::flatten]] WINDROW_NOINLINE void gather(const float* products, const TileEnds<float>& given,
+                                                const Square& square,
+                                                float* output) const noexcept {
     const auto [batches, y, x] = problem_.window;
+    const TileEnds<float> ends = given;
     const Index filters = problem_.filters;
     const Index padded = round_up(ends.width, width);
     const Index height = min_of(side, y.output - square.row);

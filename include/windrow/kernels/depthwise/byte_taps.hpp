@@ -169,8 +169,11 @@ class ByteTaps : public Spans<std::int8_t, Steps> {
 
   /// Goes down a column with a 3 x 3 filter, and interleaves each row only once.
   template <Index stride>
-  [[gnu::flatten]] WINDROW_NOINLINE static void slide(Line line, Constants constants) noexcept {
-    if (!constants.blocks->are_quick(4)) return any_taps(line, {9, 3}, constants);
+  [[gnu::flatten]] WINDROW_NOINLINE static void slide(const Line& given,
+                                                      const Constants& shared) noexcept {
+    if (!shared.blocks->are_quick(4)) return any_taps(given, {9, 3}, shared);
+    Line line = given;  // Copies, which a store of bytes cannot be suspected of changing.
+    const Constants constants = shared;
     const Index second = line.taps[1];
     const Index third = line.taps[2];
     const Index pitch = line.taps[3];
@@ -198,8 +201,10 @@ class ByteTaps : public Spans<std::int8_t, Steps> {
     } while (--line.count != 0);
   }
 
-  [[gnu::flatten]] WINDROW_NOINLINE static void any_taps(Line line, TapGroups groups,
-                                                         Constants constants) noexcept {
+  [[gnu::flatten]] WINDROW_NOINLINE static void any_taps(const Line& given, TapGroups groups,
+                                                         const Constants& shared) noexcept {
+    Line line = given;
+    const Constants constants = shared;
     const bool quick = constants.blocks->are_quick(4);
     do {
       Sums sums{constants.blocks};
