@@ -182,22 +182,32 @@ TEST_CASE_TEMPLATE("each method gives the definition's result, however its work 
   CHECK(trials.fewest_runs() >= 3);
 }
 
+/// A recipe's result, from weights that are ordinary numbers as int8 or float.
+template <typename Recipe>
+constexpr auto packed_by(const Recipe& recipe) {
+  std::array<Byte, 3000> weights{};
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    weights[i] = static_cast<Byte>(i % 4 == 3 ? 62 + i % 3 : i % 251 + 1);
+  std::array<Byte, 5000> packed{};
+  recipe.fill({weights.data(), nullptr, nullptr}, packed.data(), {0, recipe.size().units});
+  return packed;
+}
+
 TEST_CASE_TEMPLATE("the compiler packs weights as the run time does", T, float, std::int8_t) {
   if constexpr (detail::is_application_core) {
     using Steps = detail::TileDot<T>;
-    using Packing = detail::PackedWeights<T, Steps>;
-    constexpr Packing packing{detail::Panels<Steps>::of(19), 2, 19};
-    constexpr auto pack = [](Packing order) {
-      std::array<Byte, 19 * 2 * 19 * sizeof(T)> weights{};
-      for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<Byte>(i % 251 + 1);
-      std::array<Byte, 5000> packed{};
-      order.fill({weights.data(), nullptr, nullptr}, packed.data(), {0, order.size().units});
-      return packed;
-    };
-    constexpr auto in_the_compiler = pack(packing);
+    constexpr detail::PackedWeights<T, Steps> packing{detail::Panels<Steps>::of(19), 2, 19};
+    constexpr auto in_the_compiler = packed_by(packing);
     auto at_run_time = packing;
-    CHECK(pack(at_run_time) == in_the_compiler);
+    CHECK(packed_by(at_run_time) == in_the_compiler);
   }
+}
+
+TEST_CASE("the compiler transforms Winograd's weights as the run time does") {
+  constexpr detail::WinogradWeights<4> packing{{19, 2}, 1};
+  constexpr auto in_the_compiler = packed_by(packing);
+  auto at_run_time = packing;
+  CHECK(packed_by(at_run_time) == in_the_compiler);
 }
 
 TEST_CASE_TEMPLATE("conv_2d works on threads in the workspace that it asks for, and in no less", T,

@@ -1,10 +1,11 @@
 /// \file
-/// CONV_2D and FULLY_CONNECTED in graphs: wherever their operands come from, and however their
+/// The filters in graphs: wherever their operands come from, and however their
 /// weights are ordered, they give the definition's result.
 #include <doctest/doctest.h>
 
 #include <windrow/exec/graph_builder.hpp>
 #include <windrow/ops/filter/conv_2d.hpp>
+#include <windrow/ops/filter/depthwise_conv_2d.hpp>
 #include <windrow/ops/filter/fully_connected.hpp>
 
 #include "support/convolution_oracle.hpp"
@@ -25,40 +26,50 @@ std::vector<T> random_values(test::Random& random, int count) {
   return values;
 }
 
-TEST_CASE("an int8 CONV_2D is the same with weights repacked, in place or given at run time") {
+/// With the weights and the bias each constant or given at run time, and repacked or not.
+template <typename Op>
+void check_int8_filter(const auto& naive, const Shape& input_shape, const Shape& weights_shape,
+                       int filters) {
   test::Random random{1};
-  const test::naive::Convolution naive{1, {7, 3, 2, 1, 1, 1}, {6, 3, 1, 1, 1, 1}, 3, 19};
-  const auto input = random_values<std::int8_t>(random, naive.input_size());
-  const auto weights = random_values<std::int8_t>(random, naive.weights_size());
-  const auto bias = random_values<std::int32_t>(random, naive.filters);
-  const Shape weights_shape{19, 3, 3, 3};
+  const auto input = random_values<std::int8_t>(random, static_cast<int>(input_shape.size()));
+  const auto weights = random_values<std::int8_t>(random, static_cast<int>(weights_shape.size()));
+  const auto bias = random_values<std::int32_t>(random, filters);
   constexpr float scale = 0.003F;
   std::vector<std::int8_t> wanted;
   for (int at = 0; at < naive.output_size(); ++at) {
     const std::int32_t sum = naive.sum(input.data(), input_steps.zero_point, weights.data(), at) +
-                             bias[static_cast<std::size_t>(at % naive.filters)];
+                             bias[static_cast<std::size_t>(at % filters)];
     wanted.push_back(static_cast<std::int8_t>(std::clamp<std::int64_t>(
         test::naive::Ratio{scale}.times(sum) + output_steps.zero_point, -128, 127)));
   }
 
-  for (const bool constant : {true, false}) {
+  for (int choices = 0; choices < 8; ++choices) {
+    CAPTURE(choices);
     GraphBuilder<> graph;
-    const LayerId x = graph.input({DataType::Int8, {1, 7, 6, 3}, input_steps});
-    const LayerId w = constant ? graph.constant(TensorAccessor{weights, weights_shape}, {scale, 0})
-                               : graph.input({DataType::Int8, weights_shape, {scale, 0}});
-    const LayerId b = constant ? graph.constant(TensorAccessor{bias, Shape{19}})
-                               : graph.input({DataType::Int32, {19}});
-    graph.output(graph.layer<ops::Conv2d>({x, w, b}, Conv2dDescriptor{Padding::same(), {2, 1}},
-                                          {.quantization = output_steps}));
-    std::vector given{test::blob_of(input), test::blob_of(weights), test::blob_of(bias)};
-    given.resize(constant ? 1 : 3);
-    for (const bool repack : {true, false}) {
-      CAPTURE(constant);
-      CAPTURE(repack);
-      const test::Loaded model{graph, {.repack_weights = repack}};
-      CHECK(test::Running{model}(given).front() == test::blob_of(wanted));
-    }
+    std::vector<test::Blob> given{test::blob_of(input)};
+    const auto operand = [&](bool constant, const auto& values, const TensorInfo& info) {
+      if (constant) return graph.constant(TensorAccessor{values, info.shape}, info.quantization);
+      given.push_back(test::blob_of(values));
+      return graph.input(info);
+    };
+    const LayerId x = graph.input({DataType::Int8, input_shape, input_steps});
+    const LayerId w =
+        operand((choices & 1) != 0, weights, {DataType::Int8, weights_shape, {scale, 0}});
+    const LayerId b = operand((choices & 2) != 0, bias, {DataType::Int32, {filters}});
+    graph.output(graph.layer<Op>({x, w, b}, Conv2dDescriptor{Padding::same(), {2, 1}},
+                                 {.quantization = output_steps}));
+    const test::Loaded model{graph, {.repack_weights = (choices & 4) != 0}};
+    CHECK(test::Running{model}(given).front() == test::blob_of(wanted));
   }
+}
+
+TEST_CASE("an int8 filter is the same with weights repacked, in place or given at run time") {
+  const test::naive::Axis y{7, 3, 2, 1, 1, 1};
+  const test::naive::Axis x{6, 3, 1, 1, 1, 1};
+  check_int8_filter<ops::Conv2d>(test::naive::Convolution{1, y, x, 3, 19}, {1, 7, 6, 3},
+                                 {19, 3, 3, 3}, 19);
+  check_int8_filter<ops::DepthwiseConv2d>(test::naive::Depthwise{1, y, x, 19, 1}, {1, 7, 6, 19},
+                                          {1, 3, 3, 19}, 19);
 }
 
 TEST_CASE("FULLY_CONNECTED takes its weights either way round, and needs no bias") {
