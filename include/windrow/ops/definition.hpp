@@ -9,7 +9,9 @@
 /// All of them are `static constexpr`, so that a `StaticModel` can run them in the compiler.
 #pragma once
 
+#include <windrow/formats/armnn/options.hpp>
 #include <windrow/formats/node_reader.hpp>
+#include <windrow/formats/tflite/options.hpp>
 #include <windrow/graph/planner.hpp>
 #include <windrow/simd/isa.hpp>
 

@@ -22,9 +22,9 @@ struct LeakyRelu {
       .name = "LEAKY_RELU", .builtin = Builtin::LeakyRelu, .layers = {ArmnnLayer::LeakyReLu}};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    return node.store(Descriptor{node.is_armnn()
-                                     ? detail::read_parameter(node, detail::ArmnnParameter::A)
-                                     : node.options(75).get<float>(0)});
+    using namespace detail;
+    const int slot = node.is_armnn() ? armnn::activation::a : tflite::leaky_relu::alpha;
+    return node.store(Descriptor{node.options(tflite::tag::leaky_relu).get<float>(slot)});
   }
 
   template <TypeSet set>

@@ -46,8 +46,8 @@ struct BoundedRelu {
 
   static constexpr Status parse(NodeReader& node) noexcept {
     using namespace detail;
-    return node.store(Descriptor{.low = read_parameter(node, ArmnnParameter::B),
-                                 .high = read_parameter(node, ArmnnParameter::A)});
+    return node.store(Descriptor{.low = node.options().get<float>(armnn::activation::b),
+                                 .high = node.options().get<float>(armnn::activation::a)});
   }
 
   template <TypeSet set>

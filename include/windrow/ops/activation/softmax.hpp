@@ -15,9 +15,11 @@ struct Softmax {
       .name = "SOFTMAX", .builtin = Builtin::Softmax, .layers = {ArmnnLayer::Softmax}};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const fb::Table options = node.options(9);
-    return node.store(
-        Descriptor{options.get<float>(0), node.is_armnn() ? options.get<std::int32_t>(1, -1) : -1});
+    using namespace detail;
+    const fb::Table options = node.options(tflite::tag::softmax);
+    if (!node.is_armnn()) return node.store(Descriptor{options.get<float>(tflite::softmax::beta)});
+    return node.store(Descriptor{options.get<float>(armnn::softmax::beta),
+                                 options.get<std::int32_t>(armnn::softmax::axis, -1)});
   }
 
   template <TypeSet set>

@@ -25,8 +25,8 @@ struct Tanh {
   static constexpr Status parse(NodeReader& node) noexcept {
     using namespace detail;
     if (!node.is_armnn()) return node.store(Descriptor{});
-    return node.store(Descriptor{.outer = read_parameter(node, ArmnnParameter::A),
-                                 .inner = read_parameter(node, ArmnnParameter::B)});
+    return node.store(Descriptor{.outer = node.options().get<float>(armnn::activation::a),
+                                 .inner = node.options().get<float>(armnn::activation::b)});
   }
 
   template <TypeSet set>

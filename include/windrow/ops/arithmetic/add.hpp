@@ -20,10 +20,11 @@ namespace detail {
 /// `tag` is that of the builtin options, whose fields ADD and SUB share.
 constexpr Status parse_sum(NodeReader& node, std::uint8_t tag) noexcept {
   const fb::Table options = node.options(tag);
-  const Result<Activation> activation = node.activation(options, 0);
+  const Result<Activation> activation = node.activation(options, tflite::arithmetic::activation);
   WINDROW_TRY(activation);
   // TensorFlow Lite applies the field's default only if the table is there.
-  const bool shifts = !node.is_armnn() && options.get<bool>(1, static_cast<bool>(options));
+  const bool shifts = !node.is_armnn() && options.get<bool>(tflite::arithmetic::power_of_two_int16,
+                                                            static_cast<bool>(options));
   return node.store(AddDescriptor{*activation, shifts});
 }
 
@@ -42,7 +43,9 @@ struct Add {
   static constexpr Signature signature{
       .name = "ADD", .builtin = Builtin::Add, .layers = {ArmnnLayer::Addition}, .min_inputs = 2};
 
-  static constexpr Status parse(NodeReader& node) noexcept { return detail::parse_sum(node, 11); }
+  static constexpr Status parse(NodeReader& node) noexcept {
+    return detail::parse_sum(node, detail::tflite::tag::add);
+  }
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {

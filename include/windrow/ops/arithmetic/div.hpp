@@ -15,7 +15,7 @@ struct Div {
       .name = "DIV", .builtin = Builtin::Div, .layers = {ArmnnLayer::Division}, .min_inputs = 2};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    return detail::parse_fused_activation(node, 29);
+    return detail::parse_fused_activation(node, detail::tflite::tag::div);
   }
 
   template <TypeSet set>

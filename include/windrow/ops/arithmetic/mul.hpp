@@ -17,7 +17,7 @@ struct Mul {
                                        .min_inputs = 2};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    return detail::parse_fused_activation(node, 21);
+    return detail::parse_fused_activation(node, detail::tflite::tag::mul);
   }
 
   template <TypeSet set>

@@ -15,7 +15,9 @@ struct Sub {
   static constexpr Signature signature{
       .name = "SUB", .builtin = Builtin::Sub, .layers = {ArmnnLayer::Subtraction}, .min_inputs = 2};
 
-  static constexpr Status parse(NodeReader& node) noexcept { return detail::parse_sum(node, 28); }
+  static constexpr Status parse(NodeReader& node) noexcept {
+    return detail::parse_sum(node, detail::tflite::tag::sub);
+  }
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {

@@ -26,7 +26,8 @@ struct Conv2d {
                                        .weights_slot = 1};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const auto window = detail::read_filter_window(node, 1, 3);
+    using namespace detail;
+    const auto window = read_filter_window(node, tflite::tag::conv_2d, tflite::conv_2d::activation);
     return window ? node.store(*window) : window.status();
   }
 

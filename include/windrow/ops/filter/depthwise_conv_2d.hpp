@@ -40,7 +40,9 @@ struct DepthwiseConv2d {
                                        .weights_slot = 1};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const auto window = detail::read_filter_window(node, 2, 4);
+    using namespace detail;
+    const auto window = read_filter_window(node, tflite::tag::depthwise_conv_2d,
+                                           tflite::conv_2d::depthwise_activation);
     WINDROW_TRY(window);
     Descriptor options;
     options.window = *window;

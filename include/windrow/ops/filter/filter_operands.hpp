@@ -33,25 +33,27 @@ constexpr Result<FilterWindow> read_filter_window(const NodeReader& node, std::u
     return options.get<std::int32_t>(slot, otherwise);
   };
   if (node.is_armnn()) {
-    const auto layout = options.get<std::int8_t>(9, 1);
+    namespace slot = armnn::conv_2d;
+    const auto layout = options.get<std::int8_t>(slot::layout, 1);
     if (layout != 0 && layout != 1)
       return Status{Error::Unsupported, Subject::DataLayout}.given(layout);
-    return FilterWindow{
-        .padding = {.top = number(2), .bottom = number(3), .left = number(0), .right = number(1)},
-        .stride = {number(5), number(4)},
-        .dilation = {number(7, 1), number(6, 1)},
-        .bias = read_bias_use(options, 8),
-        .channels_first = layout};
+    return FilterWindow{.padding = {number(slot::top), number(slot::bottom), number(slot::left),
+                                    number(slot::right)},
+                        .stride = {number(slot::stride_y), number(slot::stride_x)},
+                        .dilation = {number(slot::dilation_y, 1), number(slot::dilation_x, 1)},
+                        .bias = read_bias_use(options, slot::has_bias),
+                        .channels_first = layout};
   }
-  const auto padding = options.get<std::int8_t>(0);
+  const auto padding = options.get<std::int8_t>(tflite::window::padding);
   if (padding != 0 && padding != 1)
     return Status{Error::Unsupported, Subject::Padding}.given(padding);
   const Result<Activation> activation = node.activation(options, activation_slot);
   WINDROW_TRY(activation);
-  return FilterWindow{.padding = padding == 0 ? Padding::same() : Padding::valid(),
-                      .stride = {number(2), number(1)},
-                      .dilation = {number(activation_slot + 2, 1), number(activation_slot + 1, 1)},
-                      .activation = *activation};
+  return FilterWindow{
+      .padding = padding == 0 ? Padding::same() : Padding::valid(),
+      .stride = {number(tflite::window::stride_y), number(tflite::window::stride_x)},
+      .dilation = {number(activation_slot + 2, 1), number(activation_slot + 1, 1)},
+      .activation = *activation};
 }
 
 /// A node, with its operands seen in the order that `Convolution` has them.

@@ -33,15 +33,18 @@ struct FullyConnected {
                                        .weights_slot = 1};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const fb::Table options = node.options(8);
+    using namespace detail;
+    namespace slot = tflite::fully_connected;
+    const fb::Table options = node.options(tflite::tag::fully_connected);
     if (node.is_armnn())
-      return node.store(Descriptor{.outputs_last = options.get<bool>(1) ? 0 : 1,
-                                   .bias = detail::read_bias_use(options, 0)});
-    if (const auto format = options.get<std::int8_t>(1); format != 0)
+      return node.store(Descriptor{
+          .outputs_last = options.get<bool>(armnn::fully_connected::transposes_weights) ? 0 : 1,
+          .bias = read_bias_use(options, armnn::fully_connected::has_bias)});
+    if (const auto format = options.get<std::int8_t>(slot::weights_format); format != 0)
       return Status{Error::Unsupported, Subject::WeightsFormat}.given(format);
-    const Result<Activation> activation = node.activation(options, 0);
+    const Result<Activation> activation = node.activation(options, slot::activation);
     WINDROW_TRY(activation);
-    return node.store(Descriptor{*activation, options.get<bool>(2) ? 1 : 0});
+    return node.store(Descriptor{*activation, options.get<bool>(slot::keep_axes) ? 1 : 0});
   }
 
   template <TypeSet set>

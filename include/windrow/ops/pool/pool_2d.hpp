@@ -27,32 +27,34 @@ constexpr Result<bool> read_choice(fb::Table options, int slot, Subject subject)
 }
 
 constexpr Status parse_tflite_pool(NodeReader& node) noexcept {
-  const fb::Table options = node.options(5);
+  const fb::Table options = node.options(tflite::tag::pool_2d);
   const auto number = [&](int slot) { return options.get<std::int32_t>(slot); };
-  const Result<bool> valid = read_choice(options, 0, Subject::Padding);
+  const Result<bool> valid = read_choice(options, tflite::window::padding, Subject::Padding);
   WINDROW_TRY(valid);
-  const Result<Activation> activation = node.activation(options, 5);
+  const Result<Activation> activation = node.activation(options, tflite::pool_2d::activation);
   WINDROW_TRY(activation);
-  return node.store(PoolOptions{{.size = {number(4), number(3)},
-                                 .padding = *valid ? Padding::valid() : Padding::same(),
-                                 .stride = {number(2), number(1)},
-                                 .activation = *activation}});
+  return node.store(
+      PoolOptions{{.size = {number(tflite::pool_2d::height), number(tflite::pool_2d::width)},
+                   .padding = *valid ? Padding::valid() : Padding::same(),
+                   .stride = {number(tflite::window::stride_y), number(tflite::window::stride_x)},
+                   .activation = *activation}});
 }
 
 constexpr Status parse_armnn_pool(NodeReader& node) noexcept {
+  using namespace armnn::pool_2d;
   const fb::Table options = node.options();
   const auto number = [&](int slot) { return options.get<std::int32_t>(slot); };
-  const Result<bool> ceiling = read_choice(options, 9, Subject::Options);
+  const Result<bool> ceiling = read_choice(options, rounding, Subject::Options);
   WINDROW_TRY(ceiling);
-  const Result<bool> excludes = read_choice(options, 10, Subject::Padding);
+  const Result<bool> excludes = read_choice(options, padding_method, Subject::Padding);
   WINDROW_TRY(excludes);
-  const Result<bool> nchw = read_choice(options, 11, Subject::DataLayout);
+  const Result<bool> nchw = read_choice(options, layout, Subject::DataLayout);
   WINDROW_TRY(nchw);
 
   Pool2dDescriptor pool{
-      .size = {number(6), number(5)},
-      .padding = {.top = number(3), .bottom = number(4), .left = number(1), .right = number(2)},
-      .stride = {number(8), number(7)},
+      .size = {number(height), number(width)},
+      .padding = {number(top), number(bottom), number(left), number(right)},
+      .stride = {number(stride_y), number(stride_x)},
       .rounding =
           *ceiling ? Pool2dDescriptor::Rounding::Ceiling : Pool2dDescriptor::Rounding::Floor,
       .border = *excludes ? Pool2dDescriptor::Border::Skipped : Pool2dDescriptor::Border::Counted};

@@ -17,10 +17,13 @@ struct Mean {
 
   static constexpr Status parse(NodeReader& node) noexcept {
     if (!node.is_armnn()) WINDROW_TRY(node.expect_inputs(2));
-    const fb::Table options = node.options(27);
-    const bool keeps = options.get<bool>(node.is_armnn() ? 1 : 0);
-    return node.store(Descriptor{node.is_armnn() ? NodeReader::integers(options, 0) : IndexList{},
-                                 keeps ? Descriptor::Axes::Kept : Descriptor::Axes::Dropped});
+    using namespace detail;
+    const fb::Table options = node.options(tflite::tag::reducer);
+    const bool keeps =
+        options.get<bool>(node.is_armnn() ? armnn::mean::keep_axes : tflite::reducer::keep_axes);
+    return node.store(
+        Descriptor{node.is_armnn() ? NodeReader::integers(options, armnn::mean::axes) : IndexList{},
+                   keeps ? Descriptor::Axes::Kept : Descriptor::Axes::Dropped});
   }
 
   template <TypeSet set>

@@ -64,11 +64,14 @@ struct Concatenation {
                                        .max_inputs = max_operands};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const fb::Table options = node.options(10);
-    if (node.is_armnn()) return parse_origins(node, options.vector<fb::Table>(3));
-    if (const auto activation = options.get<std::int8_t>(1); activation != 0)
+    using namespace detail;
+    const fb::Table options = node.options(tflite::tag::concatenation);
+    if (node.is_armnn())
+      return parse_origins(node, options.vector<fb::Table>(armnn::concatenation::origins));
+    if (const auto activation = options.get<std::int8_t>(tflite::concatenation::activation);
+        activation != 0)
       return Status{Error::Unsupported, Subject::Activation}.given(activation);
-    return node.store(Descriptor{options.get<std::int32_t>(0)});
+    return node.store(Descriptor{options.get<std::int32_t>(tflite::concatenation::axis)});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {
@@ -81,11 +84,12 @@ struct Concatenation {
   /// follow each other along one axis are supported.
   static constexpr Status parse_origins(NodeReader& node,
                                         const fb::Vector<fb::Table>& origins) noexcept {
+    namespace slot = detail::armnn::concatenation;
     WINDROW_TRY(node.expect_inputs(origins.size()));
     std::int32_t axis = detail::none;
     std::int32_t previous = 0;
     for (Index input = 0; input < origins.size(); ++input) {
-      const IndexList origin = NodeReader::integers(origins[input], 0);
+      const IndexList origin = NodeReader::integers(origins[input], slot::coordinates);
       for (std::int32_t at = 0; at < origin.size() && at < max_rank; ++at) {
         if (origin[at] != 0 && axis == detail::none && input > 0) axis = at;
         if (at == axis ? origin[at] < std::exchange(previous, origin[at]) : origin[at] != 0)
@@ -93,7 +97,7 @@ struct Concatenation {
       }
     }
     return node.store(
-        Descriptor{axis != detail::none ? axis : node.options().get<std::int32_t>(0)});
+        Descriptor{axis != detail::none ? axis : node.options().get<std::int32_t>(slot::axis)});
   }
 };
 

@@ -16,10 +16,13 @@ struct Pack {
                                        .max_inputs = max_operands};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const fb::Table options = node.options(59);
-    if (!node.is_armnn() || options.has(1))
-      WINDROW_TRY(node.expect_inputs(options.get<std::int32_t>(node.is_armnn() ? 1 : 0)));
-    return node.store(Descriptor{options.get<std::int32_t>(node.is_armnn() ? 0 : 1)});
+    using namespace detail;
+    const fb::Table options = node.options(tflite::tag::pack);
+    const int count = node.is_armnn() ? armnn::stack::count : tflite::pack::count;
+    const int axis = node.is_armnn() ? armnn::stack::axis : tflite::pack::axis;
+    if (!node.is_armnn() || options.has(count))
+      WINDROW_TRY(node.expect_inputs(options.get<std::int32_t>(count)));
+    return node.store(Descriptor{options.get<std::int32_t>(axis)});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {

@@ -27,10 +27,12 @@ struct Pad {
       WINDROW_TRY(node.expect_inputs(2));
       return node.store(Descriptor{});
     }
+    namespace slot = detail::armnn::pad;
     const fb::Table options = node.options();
-    if (const auto mode = options.get<std::int8_t>(2); mode != 0)
+    if (const auto mode = options.get<std::int8_t>(slot::mode); mode != 0)
       return Status{Error::Unsupported, Subject::Padding}.given(mode);
-    return node.store(Descriptor{NodeReader::integers(options, 0), options.get<float>(1), 1});
+    return node.store(Descriptor{NodeReader::integers(options, slot::amounts),
+                                 options.get<float>(slot::value), 1});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {

@@ -22,7 +22,9 @@ struct Reshape {
                                        .max_inputs = 2};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const IndexList target = NodeReader::integers(node.options(17), 0);
+    using namespace detail;
+    const int slot = node.is_armnn() ? armnn::reshape::shape : tflite::reshape::shape;
+    const IndexList target = NodeReader::integers(node.options(tflite::tag::reshape), slot);
     const bool is_old_scalar = !node.is_armnn() && target.size() == 1 && target[0] == 0;
     return node.store(Descriptor{is_old_scalar ? IndexList{} : target});
   }

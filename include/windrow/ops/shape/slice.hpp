@@ -23,8 +23,9 @@ struct Slice {
   static constexpr Status parse(NodeReader& node) noexcept {
     if (!node.is_armnn()) WINDROW_TRY(node.expect_inputs(3));
     const fb::Table options = node.is_armnn() ? node.options() : fb::Table{};
-    return node.store(
-        Descriptor{NodeReader::integers(options, 0), NodeReader::integers(options, 1)});
+    namespace slot = detail::armnn::slice;
+    return node.store(Descriptor{NodeReader::integers(options, slot::begin),
+                                 NodeReader::integers(options, slot::size)});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {

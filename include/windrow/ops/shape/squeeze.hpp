@@ -19,7 +19,9 @@ struct Squeeze {
   static constexpr Signature signature{.name = "SQUEEZE", .builtin = Builtin::Squeeze};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    return node.store(Descriptor{NodeReader::integers(node.options(30), 0)});
+    using namespace detail;
+    return node.store(Descriptor{
+        NodeReader::integers(node.options(tflite::tag::squeeze), tflite::squeeze::axes)});
   }
 
   static constexpr Status prepare(Planner& planner) noexcept {

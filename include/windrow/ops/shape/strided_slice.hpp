@@ -16,21 +16,23 @@ struct StridedSlice {
                                        .max_inputs = 4};
 
   static constexpr Status parse(NodeReader& node) noexcept {
-    const fb::Table options = node.options(32);
+    using namespace detail;
+    const fb::Table options = node.options(tflite::tag::strided_slice);
     Descriptor slice;
-    int next = 0;  // Each list below is in the order of its slots.
     if (node.is_armnn()) {
+      int next = armnn::strided_slice::begin;  // The lists below are in the order of their slots.
       for (IndexList* list : {&slice.begin, &slice.end, &slice.stride})
         *list = NodeReader::integers(options, next++);
       for (std::int32_t* mask : {&slice.begin_mask, &slice.end_mask, &slice.shrink_axis_mask,
                                  &slice.ellipsis_mask, &slice.new_axis_mask})
         *mask = options.get<std::int32_t>(next++);
-      slice.data_layout = DataLayout{options.get<std::uint8_t>(next)};
+      slice.data_layout = DataLayout{options.get<std::uint8_t>(armnn::strided_slice::layout)};
     } else {
+      int next = tflite::strided_slice::begin_mask;
       for (std::int32_t* mask : {&slice.begin_mask, &slice.end_mask, &slice.ellipsis_mask,
                                  &slice.new_axis_mask, &slice.shrink_axis_mask})
         *mask = options.get<std::int32_t>(next++);
-      slice.offset = options.get<bool>(next);
+      slice.offset = options.get<bool>(tflite::strided_slice::offset);
       WINDROW_TRY(node.expect_inputs(4));
     }
     return node.store(slice);

@@ -23,7 +23,9 @@ struct Transpose {
 
   static constexpr Status parse(NodeReader& node) noexcept {
     if (!node.is_armnn()) WINDROW_TRY(node.expect_inputs(2));
-    const IndexList given = node.is_armnn() ? NodeReader::integers(node.options(), 0) : IndexList{};
+    const IndexList given =
+        node.is_armnn() ? NodeReader::integers(node.options(), detail::armnn::transpose::order)
+                        : IndexList{};
     if (!node.is_armnn() || node.layer() == ArmnnLayer::Transpose || given.size() > max_rank)
       return node.store(Descriptor{given});
 

@@ -9,7 +9,8 @@ namespace windrow::detail {
 
 /// Stores an `ActivationDescriptor`. `tag` is that of the builtin options.
 constexpr Status parse_fused_activation(NodeReader& node, std::uint8_t tag) noexcept {
-  const Result<Activation> activation = node.activation(node.options(tag), 0);
+  const Result<Activation> activation =
+      node.activation(node.options(tag), tflite::arithmetic::activation);
   WINDROW_TRY(activation);
   return node.store(ActivationDescriptor{*activation});
 }

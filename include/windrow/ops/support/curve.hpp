@@ -7,13 +7,6 @@
 
 namespace windrow::detail {
 
-/// A parameter of Arm NN's Activation layer, whose meaning depends on the function.
-enum class ArmnnParameter : std::uint8_t { A = 1, B = 2 };
-
-constexpr float read_parameter(const NodeReader& node, ArmnnParameter which) noexcept {
-  return node.options().get<float>(static_cast<int>(which));
-}
-
 inline namespace WINDROW_ISA {
 
 /// A curve between two quantisations, for `plan_lookup`.

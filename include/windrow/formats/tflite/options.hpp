@@ -1,0 +1,60 @@
+/// \file
+/// The builtin options of .tflite and .circle operators: each table's union tag, and its slots.
+#pragma once
+
+#include <cstdint>
+
+namespace windrow::detail::tflite {
+
+namespace tag {
+inline constexpr std::uint8_t conv_2d = 1, depthwise_conv_2d = 2, pool_2d = 5, fully_connected = 8;
+inline constexpr std::uint8_t softmax = 9, concatenation = 10, add = 11, reshape = 17, mul = 21;
+inline constexpr std::uint8_t reducer = 27, sub = 28, div = 29, squeeze = 30, strided_slice = 32;
+inline constexpr std::uint8_t pack = 59, leaky_relu = 75;
+}  // namespace tag
+
+/// ADD, SUB, MUL and DIV.
+namespace arithmetic {
+inline constexpr int activation = 0, power_of_two_int16 = 1;
+}
+/// Both convolutions and the pools start with these.
+namespace window {
+inline constexpr int padding = 0, stride_x = 1, stride_y = 2;
+}
+/// In both, the dilations along x and y follow the activation.
+namespace conv_2d {
+inline constexpr int activation = 3, depthwise_activation = 4;
+}
+namespace pool_2d {
+inline constexpr int width = 3, height = 4, activation = 5;
+}
+namespace fully_connected {
+inline constexpr int activation = 0, weights_format = 1, keep_axes = 2;
+}
+namespace softmax {
+inline constexpr int beta = 0;
+}
+namespace leaky_relu {
+inline constexpr int alpha = 0;
+}
+namespace concatenation {
+inline constexpr int axis = 0, activation = 1;
+}
+namespace pack {
+inline constexpr int count = 0, axis = 1;
+}
+namespace reshape {
+inline constexpr int shape = 0;
+}
+namespace squeeze {
+inline constexpr int axes = 0;
+}
+namespace reducer {
+inline constexpr int keep_axes = 0;
+}
+namespace strided_slice {
+inline constexpr int begin_mask = 0,
+                     offset = 5;  // Between: the end, ellipsis, new and shrink masks.
+}
+
+}  // namespace windrow::detail::tflite
