@@ -147,8 +147,9 @@ class OuterProducts {
     strips =
         max_of(strips, min_of(ceil_div<Index>(8, max_of<Index>(panels_, 1)), y.output / least));
     if (strips > 1 || (panels_ % 2 != 0 && y.output * x.output >= 32)) strips += strips % 2;
-    // Narrow rows go in multiples of a tile, so that only an image's last tile is short.
-    const Index tile = Tiles<T, Steps>::rows_for(packed.panels.vectors);
+    // Narrow rows go in multiples of a tile, so that only an image's last tile is short. A few
+    // strips must stay even, though, for the threads' sake.
+    const Index tile = strips > 4 ? Tiles<T, Steps>::rows_for(packed.panels.vectors) : 2;
     Index strip = ceil_div(y.output, strips);
     while (x.output < tile && strip * x.output % tile != 0) ++strip;
     return min_of(strip, y.output);

@@ -27,7 +27,7 @@ struct DepthwiseShape {
     return output_row() == 0 ? 0 : window.batches * window.y.output;
   }
   [[nodiscard]] constexpr Index cost_per_row() const noexcept {
-    Index cost = ceil_div<Index>(window.taps(), 2);
+    Index cost = window.taps() + window.taps() / 2;  // Far more than a convolution's products.
     return checked_multiply(cost, output_row()) ? cost : highest<Index>;
   }
 };
