@@ -33,8 +33,10 @@ class MatrixVector {
 
   static constexpr bool suits(const FilterLayer& layer) noexcept {
     const Convolution& problem = layer.problem;
+    // A few filters do not repay listing the inputs, unless inner products waste a wide vector.
+    if (skips_zeros && problem.filters < 32 && lanes < 16) return false;
     return problem.is_pointwise() && problem.window.positions() <= 2 &&
-           problem.channels <= highest<std::int32_t> / 4 && Tiled::suits(layer);
+           problem.channels <= highest<std::int32_t> / 4 && Tiled::can_pack(layer);
   }
 
   static constexpr auto packing(const FilterLayer& layer) noexcept { return Tiled::packing(layer); }

@@ -42,15 +42,18 @@ class OuterProducts {
  public:
   using Element = T;
 
+  static constexpr bool can_pack(const FilterLayer& layer) noexcept {
+    const auto& [window, channels, filters] = layer.problem;
+    return layer.repacks && suits_bands(window, channels) &&
+           Shape{filters + lanes, layer.problem.depth()}.check(64).ok();
+  }
+
   static constexpr bool suits(const FilterLayer& layer) noexcept {
     const auto& [window, channels, filters] = layer.problem;
-    if (!layer.repacks || (Panels<Steps>::is_half && filters > lanes) ||
-        !suits_bands(window, channels) ||
-        !Shape{filters + lanes, layer.problem.depth()}.check(64).ok())
-      return false;
+    if (!can_pack(layer) || (Panels<Steps>::is_half && filters > lanes)) return false;
     // A tile of one or two rows waits for its own sums, unless it is wide or the wait is short.
-    return window.y.output * window.x.output >= 3 || layer.problem.is_pointwise() ||
-           Panels<Steps>::of(filters).vectors >= 3 || layer.problem.depth() <= 32 * Steps::group;
+    return window.y.output * window.x.output >= 3 || Panels<Steps>::of(filters).vectors >= 3 ||
+           layer.problem.depth() <= lanes * Steps::group;
   }
 
   static constexpr Packing packing(const FilterLayer& layer) noexcept {

@@ -11,13 +11,15 @@ inline namespace WINDROW_ISA {
 
 inline constexpr bool has_masked_moves = false;
 
-/// Copies from `size` to `2 * size` bytes in two moves, or fewer bytes in smaller ones.
-template <Index size = max_of<Index>(register_bytes / 2, 1)>
+/// Copies up to a register of bytes, in a move for each bit of the count.
+template <Index size = register_bytes>
 WINDROW_INLINE void copy_few_bytes(const Byte* from, Index count, Byte* to) noexcept {
-  if constexpr (size > 1)
-    if (count < size) return copy_few_bytes<size / 2>(from, count, to);
-  __builtin_memcpy(to, from, size);
-  __builtin_memcpy(to + count - size, from + count - size, size);
+  if ((count & size) != 0) {
+    __builtin_memcpy(to, from, size);
+    if (size == register_bytes) return;
+    from += size, to += size;
+  }
+  if constexpr (size > 1) copy_few_bytes<size / 2>(from, count, to);
 }
 
 WINDROW_NOINLINE inline Bytes load_first_bytes(const void* from, Index count) noexcept {
