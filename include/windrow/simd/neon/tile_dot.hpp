@@ -17,10 +17,21 @@ struct ByteDot {
   static constexpr Index group = 4;
 
   WINDROW_INLINE static Operand load(const std::int8_t* from) noexcept { return load_bytes(from); }
-  WINDROW_INLINE static Operand repeat(const Staged* from) noexcept {
-    std::int32_t word = 0;
+  /// Only the first lane, which a product can name.
+  WINDROW_INLINE static int8x8_t repeat(const Staged* from) noexcept {
+    float word = 0;
     __builtin_memcpy(&word, from, sizeof word);
-    return as_bytes(splat(word));
+#ifdef __clang__
+    return vreinterpret_s8_f32(vdup_n_f32(word));
+#else
+    // Also a barrier: GCC would move all of a tile's loads to its top, and then spill sums.
+    int8x8_t first;
+    asm volatile("" : "=w"(first) : "0"(word));
+    return first;
+#endif
+  }
+  WINDROW_INLINE static Sum accumulate(Sum sum, int8x8_t repeated, Operand weights) noexcept {
+    return vdotq_lane_s32(sum, as_lanes<std::int8_t>(weights), repeated, 0);
   }
   WINDROW_INLINE static Sum accumulate(Sum sum, Operand staged, Operand weights) noexcept {
     return vdotq_s32(sum, as_lanes<std::int8_t>(staged), as_lanes<std::int8_t>(weights));
