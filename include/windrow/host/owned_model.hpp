@@ -7,6 +7,10 @@
 #include <windrow/exec/loader.hpp>
 #include <windrow/host/file.hpp>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace windrow {
 
 /// How a host loads and runs a model.
@@ -36,13 +40,26 @@ class HeapBlock {
   /// Is empty if the system has no such block.
   explicit HeapBlock(std::size_t size) noexcept
       : bytes_{static_cast<Byte*>(::operator new(size, alignment, std::nothrow))},
-        size_{bytes_ ? size : 0} {}
+        size_{bytes_ ? size : 0} {
+    ask_for_huge_pages();
+  }
 
   [[nodiscard]] Memory memory() const noexcept { return {bytes_.get(), size_}; }
   [[nodiscard]] std::size_t size() const noexcept { return bytes_ ? size_ : 0; }
 
  private:
   static constexpr std::align_val_t alignment{64};
+
+  /// Faulting in small pages takes longer than packing the weights that fill them.
+  void ask_for_huge_pages() const noexcept {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    void* first = bytes_.get();
+    std::size_t rest = size_;
+    if (std::align(huge_page, huge_page, first, rest) != nullptr)
+      madvise(first, rest - rest % huge_page, MADV_HUGEPAGE);  // Only advice, so it may fail.
+#endif
+  }
 
   struct Release {
     void operator()(Byte* bytes) const noexcept { ::operator delete(bytes, alignment); }
