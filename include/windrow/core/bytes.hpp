@@ -1,5 +1,6 @@
 /// \file
-/// Values to and from bytes at any alignment, at run time and in constant expressions.
+/// Values to and from bytes at any alignment, at run time and in constant expressions. It tests
+/// for those with the builtin, so that GCC drops the other branch before it optimises anything.
 #pragma once
 
 #include <bit>
@@ -11,7 +12,7 @@ namespace windrow::detail {
 /// `at != nullptr`, for an optional operand in a constant expression. Under UBSan GCC will not
 /// compare an object's address with null there, but it does know a null pointer when it sees one.
 constexpr bool is_given(const Byte* at) noexcept {
-  if (!std::is_constant_evaluated()) return at != nullptr;
+  if (!__builtin_is_constant_evaluated()) return at != nullptr;
   return __builtin_constant_p(at == nullptr) == 0 || at != nullptr;
 }
 
@@ -19,7 +20,7 @@ constexpr bool is_given(const Byte* at) noexcept {
 /// differ.
 template <typename Pointer>
 constexpr bool is_same_address(Pointer a, Pointer b) noexcept {
-  return (!std::is_constant_evaluated() || __builtin_constant_p(a == b) != 0) && a == b;
+  return (!__builtin_is_constant_evaluated() || __builtin_constant_p(a == b) != 0) && a == b;
 }
 
 template <std::size_t size>
@@ -43,7 +44,7 @@ constexpr T load(const Byte* at) noexcept {
     return T{};
   } else if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
     return static_cast<T>(*at);
-  } else if (!std::is_constant_evaluated()) {
+  } else if (!__builtin_is_constant_evaluated()) {
     return load_at_run_time<T>(at);
   } else if constexpr (sizeof(T) == 2) {
     return __builtin_bit_cast(T, static_cast<std::uint16_t>(at[0] | at[1] << 8));
@@ -62,7 +63,7 @@ template <typename T>
 constexpr void store(Byte* at, const T& value) noexcept {
   if constexpr (sizeof(T) == 1 && std::is_integral_v<T>) {
     *at = static_cast<Byte>(value);
-  } else if (!std::is_constant_evaluated()) {
+  } else if (!__builtin_is_constant_evaluated()) {
     __builtin_memcpy(at, &value, sizeof(T));
   } else {
     const auto raw = __builtin_bit_cast(RawBytes<sizeof(T)>, value);
@@ -86,7 +87,7 @@ constexpr RawBytes<sizeof(T)> bytes_of(const T& value) noexcept {
 /// Calls `use` with the bytes of a value, which at run time it does not copy first.
 template <typename T>
 constexpr auto with_bytes_of(const T& value, const auto& use) noexcept {
-  if (std::is_constant_evaluated()) return use(bytes_of(value).bytes);
+  if (__builtin_is_constant_evaluated()) return use(bytes_of(value).bytes);
   return use(reinterpret_cast<const Byte(&)[sizeof(T)]>(value));
 }
 

@@ -3,7 +3,42 @@
 #pragma once
 
 #include <windrow/kernels/softmax.hpp>
-#include <windrow/ops/definition.hpp>
+#include <windrow/ops/support/kernel_table.hpp>
+
+namespace windrow::detail {
+
+using SoftmaxKernel = TypedKernel<decltype(plan_softmax<float>)>;
+
+constexpr Status plan_softmax_node(Planner& planner,
+                                   std::span<const SoftmaxKernel> kernels) noexcept {
+  const Result<SoftmaxKernel> kernel = find_kernel(kernels, planner.input(0).type);
+  WINDROW_TRY(kernel);
+  const TensorInfo& declared = planner.declared_output();
+  WINDROW_TRY(expect_type(Subject::Output, declared.type, kernel->type));
+  const Value input = planner.dense(planner.input(0));
+  const auto plan = kernel->plan(input.shape(), planner.descriptor<SoftmaxDescriptor>(),
+                                 input.quantization, declared.quantization);
+  WINDROW_TRY(plan);
+  const Value output = planner.allocate(input.shape());
+  planner.add_step(kernel->run, *plan, input, output, {plan->rows, plan->cost_per_row()});
+  return planner.set_output(output);
+}
+
+inline namespace WINDROW_ISA {
+
+template <typename T>
+void softmax_step(const Call& call) noexcept {
+  run_softmax(call.parameters<SoftmaxPlan>(), call.in<T>(0), call.out<T>(), call.range());
+}
+
+template <TypeSet set>
+inline constexpr auto softmax_kernels =
+    rows_for<SoftmaxKernel, set, float, std::int8_t>([]<typename T>(T) {
+      return SoftmaxKernel{data_type_of<T>, plan_softmax<T>, softmax_step<T>};
+    });
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
 
 namespace windrow::ops {
 inline namespace WINDROW_ISA {
@@ -24,25 +59,7 @@ struct Softmax {
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
-    using namespace detail;
-    return with_type<set, float, std::int8_t>(planner.input(0).type, [&]<typename T>(T) {
-      const TensorInfo& declared = planner.declared_output();
-      WINDROW_TRY(expect_type(Subject::Output, declared.type, data_type_of<T>));
-      const Value input = planner.dense(planner.input(0));
-      const auto plan = plan_softmax<T>(input.shape(), planner.descriptor<Descriptor>(),
-                                        input.quantization, declared.quantization);
-      WINDROW_TRY(plan);
-      const Value output = planner.allocate(input.shape());
-      planner.add_step(run<T>, *plan, {&input}, output, {plan->rows, plan->cost_per_row()});
-      return planner.set_output(output);
-    });
-  }
-
- private:
-  template <typename T>
-  static void run(const Call& call) noexcept {
-    detail::run_softmax(call.parameters<detail::SoftmaxPlan>(), call.in<T>(0), call.out<T>(),
-                        call.range());
+    return detail::plan_softmax_node(planner, detail::softmax_kernels<set>);
   }
 };
 

@@ -12,7 +12,7 @@ namespace detail {
 inline namespace WINDROW_ISA {
 
 template <TypeSet set, Extreme which>
-constexpr Status plan_choice(Planner& planner) noexcept {
+WINDROW_COLD constexpr Status plan_choice(Planner& planner) noexcept {
   if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
   const TensorInfo first = planner.input(0).info();
   if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)

@@ -86,7 +86,8 @@ void run_filter_recipe(const Call& call) noexcept {
 
 /// A recipe's result. It is made once, unless what it reads can change between runs.
 template <typename Recipe>
-constexpr Value add_recipe(Planner& planner, const Recipe& recipe, const FilterJob& job) noexcept {
+WINDROW_COLD constexpr Value add_recipe(Planner& planner, const Recipe& recipe,
+                                        const FilterJob& job) noexcept {
   constexpr FilterSources::Use reads = Recipe::reads;
   const Value& bias = reads.bias ? job.bias : no_operand;
   // An absent operand still takes storage, so the list ends with the last that is read.
@@ -115,7 +116,7 @@ void run_filter(const Call& call) noexcept {
 }
 
 template <typename Method>
-constexpr void add_filter_steps(Planner& planner, const FilterJob& job) noexcept {
+WINDROW_COLD constexpr void add_filter_steps(Planner& planner, const FilterJob& job) noexcept {
   const auto weights = [&]() -> decltype(auto) {
     if constexpr (PacksWeights<Method>)
       return add_recipe(planner, Method::packing(job.layer), job);

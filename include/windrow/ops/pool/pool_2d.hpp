@@ -4,7 +4,7 @@
 #pragma once
 
 #include <windrow/kernels/pool_2d.hpp>
-#include <windrow/ops/definition.hpp>
+#include <windrow/ops/support/kernel_table.hpp>
 #include <windrow/ops/support/rescaling.hpp>
 
 namespace windrow::detail {
@@ -65,7 +65,45 @@ constexpr Status parse_armnn_pool(NodeReader& node) noexcept {
   return node.store(PoolOptions{pool, *nchw});
 }
 
+/// A pool's parameters differ by type, so its `plan` adds the step as well.
+template <typename T>
+WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
+                                            const Pool2dDescriptor& pool, const Value& input,
+                                            Value& output) noexcept {
+  const auto plan = plan_pool<T>(input.shape(), pool, input.quantization);
+  WINDROW_TRY(plan);
+  output = planner.allocate(plan->output_shape());
+  planner.add_step(run, *plan, input, output, {plan->rows(), plan->cost_per_row()});
+  return {};
+}
+
+using PoolKernel = TypedKernel<decltype(add_pool_step<float>)>;
+
+WINDROW_COLD constexpr Status plan_pool_node(Planner& planner, const PoolOptions& options,
+                                             std::span<const PoolKernel> kernels) noexcept {
+  const Value& given = planner.input(0);
+  const Result<PoolKernel> kernel = find_kernel(kernels, given.type);
+  WINDROW_TRY(kernel);
+  WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), given.info()));
+  const bool transposes = options.channels_first != 0 && given.rank() == 4;
+  const Value input = planner.dense(transposes ? given.transposed(nchw_to_nhwc) : given);
+  Value output;
+  WINDROW_TRY(kernel->plan(planner, kernel->run, options.pool, input, output));
+  return planner.set_output(transposes ? output.transposed(nhwc_to_nchw) : output);
+}
+
 inline namespace WINDROW_ISA {
+
+template <Pooling pooling, typename T>
+void pool_step(const Call& call) noexcept {
+  run_pool<pooling>(call.parameters<PoolPlan<T>>(), call.in<T>(0), call.out<T>(), call.range());
+}
+
+template <Pooling pooling, TypeSet set>
+inline constexpr auto pool_kernels =
+    rows_for<PoolKernel, set, float, std::int8_t>([]<typename T>(T) {
+      return PoolKernel{data_type_of<T>, add_pool_step<T>, pool_step<pooling, T>};
+    });
 
 /// All of a pooling operator but its signature.
 template <Pooling pooling>
@@ -80,23 +118,7 @@ struct PoolOperator {
   static constexpr Status prepare(Planner& planner) noexcept {
     const auto options = planner.descriptor<PoolOptions>();
     if (rescales(planner)) return plan_in_floats(planner, prepare<set>, options);
-    const Value& given = planner.input(0);
-    const bool transposes = options.channels_first != 0 && given.rank() == 4;
-    return with_type<set, float, std::int8_t>(given.type, [&]<typename T>(T) {
-      WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), given.info()));
-      const Value input = planner.dense(transposes ? given.transposed(nchw_to_nhwc) : given);
-      const auto plan = plan_pool<T>(input.shape(), options.pool, input.quantization);
-      WINDROW_TRY(plan);
-      const Value output = planner.allocate(plan->output_shape());
-      planner.add_step(run<T>, *plan, {&input}, output, {plan->rows(), plan->cost_per_row()});
-      return planner.set_output(transposes ? output.transposed(nhwc_to_nchw) : output);
-    });
-  }
-
- private:
-  template <typename T>
-  static void run(const Call& call) noexcept {
-    run_pool<pooling>(call.parameters<PoolPlan<T>>(), call.in<T>(0), call.out<T>(), call.range());
+    return plan_pool_node(planner, options, pool_kernels<pooling, set>);
   }
 };
 

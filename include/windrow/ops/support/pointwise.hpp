@@ -55,16 +55,25 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
 
   template <Engine engine>
   static constexpr PointwiseKernel kernel() noexcept {
-    PointwiseKernel kernel{run, fold, arity, {data_type_of<In>...}, data_type_of<Out>};
-    if (std::is_constant_evaluated()) return kernel;
+    // The builtin, since GCC then drops the branch before it optimises the routines named there.
+    if (__builtin_is_constant_evaluated()) return kernel_with(run, fold);
+    Routine loaded = nullptr;
     if constexpr (is_application_core && HasVectorForm<Op> && engine == Engine::Shared)
-      kernel.run = run_shared;
+      loaded = run_shared;
+    else
+      loaded = run;
     // A fold must work at any alignment, and with bytes a run does.
-    if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1) kernel.fold = kernel.run;
-    return kernel;
+    if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1)
+      return kernel_with(loaded, loaded);
+    else
+      return kernel_with(loaded, fold);
   }
 
  private:
+  static constexpr PointwiseKernel kernel_with(Routine running, Routine folding) noexcept {
+    return {running, folding, arity, {data_type_of<In>...}, data_type_of<Out>};
+  }
+
   static void run(const Call& call) noexcept {
     const StepLoops<arity + 1> loops{call, stored_bytes};
     if constexpr (arity <= 2)
