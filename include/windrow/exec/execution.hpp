@@ -221,7 +221,8 @@ class Execution : private detail::ExecutionData {
     const ExecutionOptions& wanted = context_.options;
     if (wanted.trace || wanted.profile || wanted.dump_minmax) [[unlikely]] {
       if (wanted.observer) return wanted.observer.run_(model_->graph, frame, wanted, scheduler_);
-      frame.refusal->about(Subject::Observer, detail::none).error = Error::Missing;
+      frame.refusal->error = Error::Missing;
+      frame.refusal->subject = Subject::Observer;
       return;
     }
     const detail::Step* const end = plan_->steps.end();

@@ -118,15 +118,14 @@ class GraphWriter {
 
   /// Checks the tensor's shape and its scale. Gives its index.
   constexpr std::int32_t add_tensor(GraphTensor& tensor) noexcept {
-    const bool was_ok = ok();
     tensor.rank = static_cast<std::uint8_t>(tensor.shape.rank());
     tensor.first_extent =
         static_cast<std::int32_t>(graph_.extents.append({tensor.shape.begin(), tensor.rank}));
     const std::int32_t index = graph_.tensors.push(tensor);
-    if (const Status status = tensor.shape.check(size_of(tensor.type)); !status) fail(status);
+    if (const Status status = tensor.shape.check(size_of(tensor.type)); !status)
+      fail(status).in_tensor(index);
     if (tensor.quantization.is_quantized() && !is_usable_scale(tensor.quantization.scale))
-      fail(Error::BadScale);
-    if (was_ok && !ok()) status_.in_tensor(index);
+      fail(Error::BadScale).in_tensor(index);
     check_limit(Subject::Tensor, graph_.tensors.size, max_tensors);
     return index;
   }

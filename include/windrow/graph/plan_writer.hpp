@@ -98,7 +98,8 @@ class PlanWriter {
     }
     value.type = info.type;
     value.quantization = info.quantization;
-    value.layout = BoundedLayout{status_.ok() ? info.shape : nothing};
+    value.layout = BoundedLayout{status_.ok() ? info.shape : absent.shape()};
+    if (!status_) value.layout.push_back(0, 1);
     value.place = add_place(bytes, element_bytes, status_.ok() ? space : Space::Arena, where, data);
   }
 
@@ -110,6 +111,12 @@ class PlanWriter {
 
   constexpr Value add_known(const TensorInfo& info) noexcept {
     return add_buffer(info, Space::Constant);
+  }
+
+  /// The result of a recipe that others may share.
+  WINDROW_COLD constexpr Value add_derived(Index units, Index unit_bytes) noexcept {
+    progress_.find_twin = RecipeIndex::find_twin;
+    return add_buffer({DataType::UInt8, {units, unit_bytes}}, Space::Derived);
   }
 
   /// Whether a shape is valid, and has at most `limit` elements.
@@ -161,8 +168,9 @@ class PlanWriter {
   }
 
   /// Adds a step, or a recipe if its output is derived.
-  constexpr void add_step(Routine run, std::span<const Byte> parameters, const Values& inputs,
-                          const Values& outputs, const Work& work) noexcept {
+  WINDROW_COLD constexpr void add_step(Routine run, std::span<const Byte> parameters,
+                                       const Values& inputs, const Values& outputs,
+                                       const Work& work) noexcept {
     Step step{.run = run,
               .parameters = plan_.parameters.append(parameters, 8),
               .units = work.units,
@@ -258,8 +266,6 @@ class PlanWriter {
   }
 
  private:
-  static constexpr Shape nothing{0};
-
   static constexpr Operand operand(const Value& value) noexcept {
     return {value.place.buffer, fills_buffer(value), value.place.offset};
   }

@@ -118,7 +118,7 @@ class Planner {
     Index axis;        ///< The axis of the input that they lie along, and whose extent they have.
   };
 
-  constexpr ChannelScales channel_scales(Index slot) noexcept {
+  WINDROW_COLD constexpr ChannelScales channel_scales(Index slot) noexcept {
     const std::int32_t index = input_tensor(slot);
     if (index == detail::none || writer_.graph().tensors[index].scale_count == 0)
       return {detail::absent, nullptr, 0};
@@ -141,7 +141,7 @@ class Planner {
   /// \name New tensors
   ///@{
   /// A new dense tensor, of the first output's declared type and quantisation.
-  constexpr Value allocate(const Shape& shape) noexcept {
+  WINDROW_COLD constexpr Value allocate(const Shape& shape) noexcept {
     return allocate({declared_output().type, shape, declared_output().quantization});
   }
 
@@ -181,9 +181,7 @@ class Planner {
   template <typename Parameters>
   constexpr Value derive(Routine fill, const Parameters& parameters, Values constants, Index units,
                          Index unit_bytes, Index cost_per_unit = 1) noexcept {
-    const Value result =
-        writer_.add_buffer({DataType::UInt8, {units, unit_bytes}}, detail::Space::Derived);
-    writer_.progress().find_twin = detail::RecipeIndex::find_twin;
+    const Value result = writer_.add_derived(units, unit_bytes);
     add_step(fill, parameters, constants, result, {units, cost_per_unit});
     return result;
   }

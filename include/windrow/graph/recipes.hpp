@@ -77,7 +77,7 @@ class RecipeIndex {
   const Plan& plan_;
 };
 
-/// Only `Planner::derive` names `RecipeIndex`, so a loader without it does not link that.
+/// Only `Planner::derive` leads to `RecipeIndex`, so a loader without it does not link that.
 using TwinFinder = std::int32_t (*)(Plan&, const Step& recipe);
 
 constexpr std::int32_t find_no_twin(Plan& /*plan*/, const Step& /*recipe*/) noexcept {

@@ -32,7 +32,7 @@ constexpr Status parse_nothing(NodeReader& /*node*/) noexcept { return {}; }
 
 /// Tells the compiler that `plan`, and all that only it calls, runs rarely.
 template <auto plan, typename Context>
-WINDROW_COLD constexpr Status rarely(Context& context) noexcept {
+[[gnu::cold]] constexpr Status rarely(Context& context) noexcept {
   return plan(context);
 }
 

@@ -7,8 +7,6 @@
 
 namespace windrow::detail {
 
-inline constexpr Value no_operand{};
-
 /// A node on its way to a step: checked, and with dense operands.
 struct FilterJob {
   const FilterLayer& layer;
@@ -32,27 +30,38 @@ constexpr Status expect_kind(const Planner& planner, const FilterKind& kind) noe
   return expect_type(Subject::Output, planner.declared_output().type, kind.output);
 }
 
-/// Plans a node with the first of the `kernels` that is of its kind and suits it. The rows of one
-/// kind lie together, and the last of them suits any layer.
-constexpr Status plan_filter(Planner& planner, const FilterNode& node,
-                             std::span<const FilterKernel> kernels) noexcept {
+/// Moves `kernel` on to the first row of the node's kind, and checks the bias against it.
+WINDROW_COLD constexpr Status find_kind(const Planner& planner, const FilterNode& node,
+                                        const FilterKernel*& kernel,
+                                        const FilterKernel* end) noexcept {
   Status found = Status{Error::UnsupportedType}.given(node.input.type);
-  const FilterKernel* kernel = kernels.data();
-  for (const FilterKernel* const end = kernel + kernels.size(); kernel != end; ++kernel)
+  for (; kernel != end; ++kernel)
     if (kernel->kind.input == node.input.type && (found = expect_kind(planner, kernel->kind)).ok())
       break;
   WINDROW_TRY(found);
 
-  const Convolution& problem = node.layer.problem;
-  const Value& bias = node.bias == BiasUse::Ignored ? no_operand : planner.input(2);
-  if (bias.present()) {
-    WINDROW_TRY(expect_type(Subject::Bias, bias.type, kernel->kind.bias));
-    if (bias.size() != problem.filters)
-      return Status{Error::ElementCountMismatch, Subject::Bias}.expecting(problem.filters,
-                                                                          bias.size());
-  } else if (node.bias == BiasUse::Required) {
+  const Value& bias = planner.input(2);
+  if (node.bias == BiasUse::Required && !bias.present())
     return Status{Error::Missing, Subject::Bias};
-  }
+  if (node.bias == BiasUse::Ignored || !bias.present()) return {};
+  WINDROW_TRY(expect_type(Subject::Bias, bias.type, kernel->kind.bias));
+  const Index filters = node.layer.problem.filters;
+  if (bias.size() == filters) return {};
+  return Status{Error::ElementCountMismatch, Subject::Bias}.expecting(filters, bias.size());
+}
+
+WINDROW_COLD constexpr Status set_channels_first(Planner& planner, const Value& output) noexcept {
+  return planner.set_output(output.transposed(nhwc_to_nchw));
+}
+
+/// Plans a node with the first of the `kernels` that is of its kind and suits it. The rows of one
+/// kind lie together, and the last of them suits any layer.
+constexpr Status plan_filter(Planner& planner, const FilterNode& node,
+                             std::span<const FilterKernel> kernels) noexcept {
+  const FilterKernel* kernel = kernels.data();
+  WINDROW_TRY(find_kind(planner, node, kernel, kernel + kernels.size()));
+  const Convolution& problem = node.layer.problem;
+  const Value& bias = node.bias == BiasUse::Ignored ? absent : planner.input(2);
   FilterLayer layer{.problem = problem,
                     .repacks = planner.repack_weights() && node.weights.is_constant()};
   const Planner::ChannelScales scales = planner.channel_scales(1);
@@ -64,8 +73,7 @@ constexpr Status plan_filter(Planner& planner, const FilterNode& node,
   const Value biases = planner.dense(bias);
   const Value output = planner.allocate(node.layer.output);
   kernel->add_steps(planner, {layer, input, weights, biases, scales.values, output});
-  return node.channels_first ? planner.set_output(output.transposed(nhwc_to_nchw))
-                             : planner.set_output(output);
+  return node.channels_first ? set_channels_first(planner, output) : planner.set_output(output);
 }
 
 // The rest makes rows of methods.
@@ -84,25 +92,31 @@ void run_filter_recipe(const Call& call) noexcept {
   fill_filter_recipe<Recipe>(whole);
 }
 
+template <typename Recipe>
+WINDROW_COLD constexpr Value add_recipe_as_step(Planner& planner, const Recipe& recipe,
+                                                const Values& sources) noexcept {
+  const RecipeSize size = recipe.size();
+  const Value result = planner.allocate({DataType::Int32, {size.units, size.unit_bytes / 4}});
+  planner.add_step(run_filter_recipe<Recipe>, recipe, sources, result);
+  return result;
+}
+
 /// A recipe's result. It is made once, unless what it reads can change between runs.
 template <typename Recipe>
 WINDROW_COLD constexpr Value add_recipe(Planner& planner, const Recipe& recipe,
                                         const FilterJob& job) noexcept {
   constexpr FilterSources::Use reads = Recipe::reads;
-  const Value& bias = reads.bias ? job.bias : no_operand;
+  const Value& bias = reads.bias ? job.bias : absent;
   // An absent operand still takes storage, so the list ends with the last that is read.
   const Value* sources[reads.weights ? 3
                        : reads.bias  ? 2
-                                     : 1]{reads.scales ? &job.scales : &no_operand};
+                                     : 1]{reads.scales ? &job.scales : &absent};
   if constexpr (reads.bias || reads.weights) sources[1] = &bias;
   if constexpr (reads.weights) sources[2] = &job.weights;
   const RecipeSize size = recipe.size();
   if constexpr (reads.weights || reads.bias)
-    if ((reads.weights && !job.weights.is_constant()) || (bias.present() && !bias.is_constant())) {
-      const Value result = planner.allocate({DataType::Int32, {size.units, size.unit_bytes / 4}});
-      planner.add_step(run_filter_recipe<Recipe>, recipe, sources, result);
-      return result;
-    }
+    if ((reads.weights && !job.weights.is_constant()) || (bias.present() && !bias.is_constant()))
+      return add_recipe_as_step(planner, recipe, sources);
   return planner.derive(fill_filter_recipe<Recipe>, recipe, sources, size.units, size.unit_bytes,
                         size.bytes_read);
 }
@@ -113,6 +127,14 @@ void run_filter(const Call& call) noexcept {
   call.parameters<Method>().run(
       {call.in<T>(0), call.in<T>(1), call.in<SumLane<T>>(2), call.inputs[3], call.out<T>()},
       call.scratch, call.range());
+}
+
+template <typename Method>
+WINDROW_COLD constexpr void add_filter_step(Planner& planner, const FilterJob& job,
+                                            const Values& inputs) noexcept {
+  const Method method{job.layer};
+  planner.add_step(run_filter<Method>, method, inputs, job.output,
+                   {method.units(), method.cost_per_unit(), method.scratch_bytes()});
 }
 
 template <typename Method>
@@ -127,17 +149,15 @@ WINDROW_COLD constexpr void add_filter_steps(Planner& planner, const FilterJob& 
   const auto table = [&]() -> decltype(auto) {
     if constexpr (HasTable<Method>) {
       const auto recipe = Method::table(job.layer);
-      if (recipe.reads.bias) bias = &no_operand;
+      if (recipe.reads.bias) bias = &absent;
       return add_recipe(planner, recipe, job);
     } else {
-      return (no_operand);
+      return (absent);
     }
   };
   const Value& ordered = weights();
   const Value& constants = table();
-  const Method method{job.layer};
-  planner.add_step(run_filter<Method>, method, {&job.input, &ordered, bias, &constants}, job.output,
-                   {method.units(), method.cost_per_unit(), method.scratch_bytes()});
+  add_filter_step<Method>(planner, job, {&job.input, &ordered, bias, &constants});
 }
 
 template <std::size_t count>

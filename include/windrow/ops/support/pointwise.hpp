@@ -33,13 +33,22 @@ inline namespace WINDROW_ISA {
 
 /// The arithmetic of a step. One that needs more than its parameters has `from(call)`.
 template <typename Op>
-WINDROW_INLINE constexpr Op arithmetic_of(const Call& call) noexcept {
+WINDROW_INLINE decltype(auto) arithmetic_of(const Call& call) noexcept {
   if constexpr (requires { Op::from(call); })
     return Op::from(call);
-  else if (std::is_constant_evaluated() || std::is_empty_v<Op>)
-    return call.copy_of_parameters<Op>();
+  else if constexpr (std::is_empty_v<Op>)
+    return Op{};
   else
     return call.parameters<Op>();
+}
+
+/// The same in a constant expression.
+template <typename Op>
+constexpr Op copy_of_arithmetic(const Call& call) noexcept {
+  if constexpr (requires { Op::from(call); })
+    return Op::from(call);
+  else
+    return call.copy_of_parameters<Op>();
 }
 
 template <typename Op, typename Stored, typename Types, typename Slots>
@@ -95,7 +104,7 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   }
 
   static constexpr void fold_row(const Call& call, const FoldedRow& row) noexcept {
-    const Op op = arithmetic_of<Op>(call);
+    const Op op = copy_of_arithmetic<Op>(call);
     for (Index i = 0; i < row.length; ++i)
       store<Out>(call.output + (row.offset[arity] + i * row.step[arity]) * Index{sizeof(Out)},
                  op(load<In>(call.inputs[slot] +
