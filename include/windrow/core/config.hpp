@@ -23,9 +23,12 @@ static_assert(std::endian::native == std::endian::little,
 #endif
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY
-/// On planning code, which is better small and quick to compile than fast. A function that always
-/// calls such code is taken for the same.
+/// On the planner's own code. Small targets want it compiled for size, and hosts for speed.
+#if __SIZEOF_POINTER__ < 8
 #define WINDROW_COLD [[gnu::cold]] WINDROW_NOINLINE
+#else
+#define WINDROW_COLD WINDROW_NOINLINE
+#endif
 
 namespace windrow {
 
