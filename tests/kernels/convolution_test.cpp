@@ -203,6 +203,14 @@ TEST_CASE_TEMPLATE("the compiler packs weights as the run time does", T, float, 
   }
 }
 
+TEST_CASE("the compiler sums a filter's weights as the run time does") {
+  // At so small a scale, the sum of their magnitudes matters too.
+  constexpr detail::FilterTable table{{{1, 1, 0x1p-20F, 0}, {-128, 127}, 77}, 2, 1100, 4};
+  constexpr auto in_the_compiler = packed_by(table);
+  auto at_run_time = table;
+  CHECK(packed_by(at_run_time) == in_the_compiler);
+}
+
 TEST_CASE("the compiler transforms Winograd's weights as the run time does") {
   constexpr detail::WinogradWeights<4> packing{{19, 2}, 1};
   constexpr auto in_the_compiler = packed_by(packing);

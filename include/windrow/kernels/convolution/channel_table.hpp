@@ -3,6 +3,7 @@
 /// is rescaled with them.
 #pragma once
 
+#include <utility>
 #include <windrow/kernels/convolution/method.hpp>
 #include <windrow/simd/byte_results.hpp>
 
@@ -64,9 +65,7 @@ struct ChannelNumbers {
     const std::int64_t bias =
         is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
     const auto sums = [&]() -> Bounds<std::int64_t> {
-      std::int64_t reach = 0;
-      for (Index i = 0, at = 0; i < weights.count; ++i, at += weights.step)
-        reach += weights.first[at] < 128 ? weights.first[at] : 256 - weights.first[at];
+      const std::int64_t reach = total_of<true>(weights, sixteen);
       return {bias - 255 * reach, bias + 255 * reach};
     };
     std::int32_t words[QuickRescaler::words]{};
@@ -74,7 +73,8 @@ struct ChannelNumbers {
 
     constexpr Index pitch = 4 * ChannelBlock::width;
     Byte* at = out + 4 * lane;
-    store_word(at, static_cast<std::int32_t>(bias - staged_zero * total_of(weights)));
+    store_word(at,
+               static_cast<std::int32_t>(bias - staged_zero * total_of<false>(weights, sixteen)));
     for (const std::int32_t word : words) store_word(at += pitch, word);
     store_word(at + pitch, multiplier.mantissa);
     store_word(at + 2 * pitch, multiplier.exponent);
@@ -82,17 +82,30 @@ struct ChannelNumbers {
   }
 
  private:
-  static constexpr std::int64_t total_of(Weights weights) noexcept {
+  static constexpr std::make_integer_sequence<Index, 16> sixteen{};
+
+  /// Of the weights, or of their magnitudes. A compiler pays for each statement, so one adds
+  /// several.
+  template <bool magnitudes, Index... several>
+  static constexpr std::int64_t total_of(
+      Weights weights, std::integer_sequence<Index, several...> /*terms*/) noexcept {
+    const auto [first, count, step] = weights;
+    constexpr int negative = magnitudes ? -1 : 1;
     std::int64_t total = 0;
     Index i = 0;
-    if (!std::is_constant_evaluated() && weights.step == 1)
-      for (; weights.count - i >= 64; i += 64) {  // A fixed length, which compilers vectorise.
+    if (std::is_constant_evaluated())
+      for (; count - i >= Index{sizeof...(several)}; i += Index{sizeof...(several)})
+        total += ((static_cast<std::int8_t>(first[(i + several) * step]) *
+                   (magnitudes && first[(i + several) * step] >= 128 ? negative : 1)) +
+                  ...);
+    else if (!magnitudes && step == 1)
+      for (; count - i >= 64; i += 64) {  // A fixed length, which compilers vectorise.
         std::uint32_t part = 0;
-        for (Index j = 0; j < 64; ++j) part += static_cast<Byte>(weights.first[i + j] ^ 128);
-        total += std::int64_t{part} - 64 * 128;
+        for (Index j = 0; j < 64; ++j) part += static_cast<Byte>(first[i + j] ^ 128);
+        total += std::int64_t{part} - std::int64_t{64} * 128;
       }
-    for (; i < weights.count; ++i)
-      total += static_cast<std::int8_t>(weights.first[i * weights.step]);
+    for (; i < count; ++i)
+      total += static_cast<std::int8_t>(first[i * step]) * (first[i * step] >= 128 ? negative : 1);
     return total;
   }
 };

@@ -25,8 +25,10 @@ struct FilterTable {
   constexpr void fill(const FilterSources& sources, Byte* out, Range blocks) const noexcept {
     for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(ChannelBlock))
       for (Index lane = 0; lane < ChannelBlock::width; ++lane) {
-        const Index filter = min_of(block * lanes + lane % lanes, filters - 1);
-        numbers.write(sources, filter, {sources.weights + filter * depth, depth, 1}, out, lane);
+        const Index wanted = block * lanes + lane % lanes;
+        const Index filter = min_of(wanted, filters - 1);
+        const Index count = filter == wanted ? depth : 0;  // A spare lane's result is dropped.
+        numbers.write(sources, filter, {sources.weights + filter * depth, count, 1}, out, lane);
       }
   }
 };
