@@ -39,6 +39,26 @@ executable(
   dependencies: [bench_dep, peer_deps],
 )
 
+# Expressions and reductions, at both of the usual levels of optimisation.
+expression_deps = []
+foreach name : ['eigen', 'xtensor']
+  if peers[name].found()
+    expression_deps += declare_dependency(
+      sources: 'expressions' / name + '.cpp',
+      compile_args: '-DWINDROW_BENCH_' + name.to_upper(),
+      dependencies: peers[name],
+    )
+  endif
+endforeach
+foreach level : ['O2', 'O3']
+  executable(
+    'expression_bench_' + level,
+    files('expressions/loop.cpp', 'expressions/main.cpp', 'expressions/windrow.cpp'),
+    cpp_args: '-' + level,
+    dependencies: [bench_dep, expression_deps],
+  )
+endforeach
+
 programs = [
   'conversions',
   'executor',

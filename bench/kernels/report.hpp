@@ -7,10 +7,9 @@
 #include <cstdio>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
-
-#include "case.hpp"
 
 namespace bench {
 
@@ -20,12 +19,10 @@ enum class Role { Subject, Peer, Aside, Limit };
 struct Contender {
   const char* name;
   Role role;
-  Run (*prepare)(const Case&, Buffers);
-  double quantized_error = 0;  ///< Steps by which its quantised results may be off.
 };
 
 struct Row {
-  const Case* task;
+  std::string name;
   bool is_baseline;
   std::map<const Contender*, double> nanoseconds;
 
@@ -46,7 +43,7 @@ inline void print_json(std::span<const Row> rows) {
   std::printf("[");
   for (const Row& row : rows) {
     std::printf(R"(%s{"case": "%s", "baseline": %s, "windrow_ns": %.2f, "peers_ns": {)",
-                &row == rows.data() ? "\n  " : ",\n  ", std::string{row.task->name}.c_str(),
+                &row == rows.data() ? "\n  " : ",\n  ", row.name.c_str(),
                 row.is_baseline ? "true" : "false", row.best(Role::Subject).value_or(0));
     const char* separator = "";
     for (const auto& [contender, time] : row.nanoseconds)
@@ -57,7 +54,7 @@ inline void print_json(std::span<const Row> rows) {
   std::printf("\n]\n");
 }
 
-inline void print_table(std::span<const Row> rows, std::span<const Contender> contenders) {
+void print_table(std::span<const Row> rows, const auto& contenders) {
   std::string rule = "|" + std::string(42, '-');
   std::printf("| %-40s ", "Case, in nanoseconds (* baseline)");
   for (const Contender& contender : contenders) {
@@ -65,13 +62,15 @@ inline void print_table(std::span<const Row> rows, std::span<const Contender> co
     std::printf("| %9s ", contender.name);
     rule += "|----------:";
   }
-  std::printf("|  Ratio | Of limit |\n%s|-------:|---------:|\n", rule.c_str());
+  const bool has_limit = !rows.empty() && rows[0].best(Role::Limit);
+  std::printf("|  Ratio |%s\n%s|-------:|%s\n", has_limit ? " Of limit |" : "", rule.c_str(),
+              has_limit ? "---------:|" : "");
 
   double logarithms = 0;
   int baselines = 0;
   double lowest = INFINITY;
   for (const Row& row : rows) {
-    std::printf("| %-38s %c ", std::string{row.task->name}.c_str(), row.is_baseline ? '*' : ' ');
+    std::printf("| %-38s %c ", row.name.c_str(), row.is_baseline ? '*' : ' ');
     for (const Contender& contender : contenders) {
       if (contender.role == Role::Limit) continue;
       if (const auto found = row.nanoseconds.find(&contender); found != row.nanoseconds.end())
@@ -80,7 +79,9 @@ inline void print_table(std::span<const Row> rows, std::span<const Contender> co
         std::printf("| %9s ", "");
     }
     const double ratio = row.ratio_to(Role::Peer);
-    std::printf("| %5.2fx | %7.0f%% |\n", ratio, 100 * row.ratio_to(Role::Limit));
+    std::printf("| %5.2fx |", ratio);
+    if (has_limit) std::printf(" %7.0f%% |", 100 * row.ratio_to(Role::Limit));
+    std::printf("\n");
     lowest = std::min(lowest, ratio);
     logarithms += row.is_baseline ? std::log(ratio) : 0;
     baselines += row.is_baseline ? 1 : 0;

@@ -10,6 +10,7 @@
 #include <windrow/exec/graph_builder.hpp>
 #include <windrow/exec/static_model.hpp>
 #include <windrow/kernels/add.hpp>
+#include <windrow/kernels/assemble.hpp>
 #include <windrow/kernels/conv_2d.hpp>
 #include <windrow/kernels/depthwise_conv_2d.hpp>
 #include <windrow/kernels/dequantize.hpp>
@@ -19,12 +20,16 @@
 #include <windrow/kernels/hard_swish.hpp>
 #include <windrow/kernels/leaky_relu.hpp>
 #include <windrow/kernels/logistic.hpp>
+#include <windrow/kernels/map.hpp>
+#include <windrow/kernels/matmul.hpp>
 #include <windrow/kernels/mean.hpp>
 #include <windrow/kernels/multiply.hpp>
 #include <windrow/kernels/pool_2d.hpp>
 #include <windrow/kernels/quantize.hpp>
+#include <windrow/kernels/reductions.hpp>
 #include <windrow/kernels/relu.hpp>
 #include <windrow/kernels/reshape.hpp>
+#include <windrow/kernels/row_loop.hpp>
 #include <windrow/kernels/softmax.hpp>
 #include <windrow/kernels/sqrt.hpp>
 #include <windrow/kernels/strided_slice.hpp>
@@ -32,6 +37,7 @@
 #include <windrow/kernels/tanh.hpp>
 #include <windrow/kernels/tensor_copy.hpp>
 #include <windrow/tensor/tensor.hpp>
+#include <windrow/tensor/tiles.hpp>
 #include <windrow/tensor/views.hpp>
 #include <windrow/tensor/window.hpp>
 #include <windrow/tensor/window_iterator.hpp>

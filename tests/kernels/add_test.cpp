@@ -11,8 +11,7 @@
 #include <windrow/tensor/slice.hpp>
 #include <windrow/tensor/tensor.hpp>
 
-#include "support/guarded_buffer.hpp"
-#include "support/random_layout.hpp"
+#include "support/random_operand.hpp"
 #include "support/reference_sum.hpp"
 
 namespace {
@@ -21,45 +20,11 @@ using namespace windrow;
 using std::int16_t;
 using std::int8_t;
 using std::uint8_t;
+using test::broadcast_offsets;
+using test::broadcastable_to;
+using test::Operand;
 using test::Random;
-
-/// Random elements in a random layout, against a guard page.
-template <typename T>
-struct Operand {
-  test::Placement placed;
-  test::GuardedBuffer<T> memory;
-  TensorAccessor<T> tensor{memory.data() + placed.origin, placed.layout};
-
-  Operand(Random& random, const Shape& shape, bool dense)
-      : placed{dense ? test::Placement{BoundedLayout{shape}, 0, shape.size()}
-                     : test::random_placement(random, shape)},
-        memory{placed.span, random.pick({test::Against::End, test::Against::Start})} {
-    random.fill(memory);
-  }
-};
-
-/// Mostly small and of any rank; now and then long enough for several tiles.
-Shape random_output_shape(Random& random) {
-  if (!random.one_in(6)) return test::random_shape(random);
-  const auto length = random.pick<Index>({2, 3, 7, 8, 16, 24, 33, 40, 100, 1030, 4100});
-  return {random.between(1, 6000 / length + 1), length};
-}
-
-/// `shape` without some of its leading axes, and with others cut to 1.
-Shape broadcastable_to(Random& random, const Shape& shape) {
-  Shape smaller;
-  for (Index axis = random.between(0, shape.rank() / 2); axis < shape.rank(); ++axis)
-    smaller.push_back(random.one_in(3) ? 1 : shape[axis]);
-  return smaller;
-}
-
-/// The offset of the element that NumPy reads for each position of `shape`.
-std::vector<Index> broadcast_offsets(const BoundedLayout& layout, const Shape& shape) {
-  BoundedLayout stretched;
-  for (Index axis = 0, own = layout.rank() - shape.rank(); axis < shape.rank(); ++axis, ++own)
-    stretched.push_back(shape[axis], own >= 0 && layout.extent(own) > 1 ? layout.stride(own) : 0);
-  return test::offsets_of(stretched);
-}
+using test::random_output_shape;
 
 /// One random case: in one call, or by a kernel in windows that are run last first.
 template <typename A, typename B, typename Out, typename Options, typename Oracle>

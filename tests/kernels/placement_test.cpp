@@ -7,7 +7,9 @@
 
 #include <csignal>
 #include <numeric>
+#include <sstream>
 #include <vector>
+#include <windrow/host/print.hpp>
 #include <windrow/kernels/add.hpp>
 #include <windrow/kernels/tensor_copy.hpp>
 #include <windrow/tensor/tensor.hpp>
@@ -125,6 +127,11 @@ TEST_CASE("every way to read a Status reads a PlacementStatus") {
   CHECK(reverse_in_place().in_node(3).node == 3);
   const Status& bound = reverse_in_place();
   CHECK((bound.error == Error::Overlap && bound.subject == Subject::Input && bound.slot == 0));
+  const Failure failure = reverse_in_place();
+  std::ostringstream text;
+  text << reverse_in_place();
+  CHECK(text.str() == failure.message());
+  CHECK(to_string(reverse_in_place()) == failure.message());
   Status assigned;
   assigned = reverse_in_place();
   CHECK(assigned.error == Error::Overlap);

@@ -46,7 +46,7 @@ class GuardedBuffer {
   [[nodiscard]] T* begin() const { return data_; }
   [[nodiscard]] T* end() const { return data_ + size_; }
   T& operator[](std::ptrdiff_t at) const { return data_[at]; }
-  [[nodiscard]] std::vector<T> to_vector() const { return {begin(), end()}; }
+  [[nodiscard]] std::vector<T> to_vector() const { return std::vector<T>(begin(), end()); }
 
  private:
   std::ptrdiff_t size_;

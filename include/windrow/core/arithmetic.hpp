@@ -37,6 +37,21 @@ constexpr T magnitude(T value) noexcept {
   return value < 0 ? -value : value;
 }
 
+/// Whether an integer is within the range of `T`, as it is of any floating-point type.
+template <typename T, typename Integer>
+constexpr bool holds(Integer value) noexcept {
+  if constexpr (std::numeric_limits<T>::is_integer)
+    return value > 0 ? static_cast<std::uintmax_t>(value) <= static_cast<std::uintmax_t>(highest<T>)
+                     : static_cast<std::intmax_t>(value) >= static_cast<std::intmax_t>(lowest<T>);
+  return true;
+}
+
+/// The `T` that is nearest to an integer.
+template <typename T, typename Integer>
+constexpr T nearest_value(Integer value) noexcept {
+  return holds<T>(value) ? static_cast<T>(value) : value > 0 ? highest<T> : lowest<T>;
+}
+
 /// For `count >= 0` and `divisor > 0`. Cannot overflow.
 template <typename T>
 constexpr T ceil_div(T count, T divisor) noexcept {

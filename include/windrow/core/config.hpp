@@ -21,6 +21,7 @@ static_assert(std::endian::native == std::endian::little,
 #else
 #define WINDROW_ONE_COPY
 #endif
+#define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY
 /// On the planner's own code. Small targets want it compiled for size, and hosts for speed.

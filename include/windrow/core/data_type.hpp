@@ -60,6 +60,10 @@ template <typename T>
 concept Element = detail::OneOf < std::remove_const_t<T>,
 float, Float16, bool, unsigned char, signed char, short, int, long, long long > ;
 
+/// An element that plain arithmetic takes: any built-in number or `bool`, const or not.
+template <typename T>
+concept Arithmetic = std::is_arithmetic_v<T>;
+
 /// The `DataType` of a C++ type.
 template <Element T>
 inline constexpr DataType data_type_of = detail::find_data_type<std::remove_const_t<T>>();

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 #include <windrow/core/message.hpp>
+#include <windrow/kernels/placement_status.hpp>
 
 namespace windrow {
 
@@ -21,6 +22,7 @@ class [[nodiscard]] Failure {
   Failure() = default;
   Failure(const Status& status)  // NOLINT(*-explicit-*)
       : Failure{status.error, status.ok() ? std::string{} : to_string(status)} {}
+  Failure(const PlacementStatus& status) : Failure{status.status()} {}  // NOLINT(*-explicit-*)
   Failure(Error error, std::string message) : error_{error}, message_{std::move(message)} {}
 
   [[nodiscard]] bool ok() const noexcept { return error_ == Error::None; }
@@ -41,4 +43,11 @@ class [[nodiscard]] Failure {
   std::string message_;
 };
 
+namespace detail {
+
+inline Failure out_of_memory(std::size_t bytes) {
+  return {Error::System, "cannot allocate " + std::to_string(bytes) + " bytes"};
+}
+
+}  // namespace detail
 }  // namespace windrow

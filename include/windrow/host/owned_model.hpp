@@ -69,10 +69,6 @@ class HeapBlock {
   std::size_t size_ = 0;
 };
 
-inline Failure out_of_memory(std::size_t bytes) {
-  return {Error::System, "cannot allocate " + std::to_string(bytes) + " bytes"};
-}
-
 }  // namespace detail
 
 /// A `Model` together with what it views. Copies share it, and so do the sessions made from it.

@@ -121,6 +121,9 @@ inline std::ostream& operator<<(std::ostream& out, const Window& window) {
 inline std::ostream& operator<<(std::ostream& out, const Status& status) {
   return out << to_string(status);
 }
+inline std::ostream& operator<<(std::ostream& out, const PlacementStatus& status) {
+  return out << status.status();
+}
 inline std::ostream& operator<<(std::ostream& out, const Failure& failure) {
   return out << (failure.ok() ? "ok" : failure.message());
 }

@@ -4,30 +4,18 @@
 ///
 /// | Inputs | Output |
 /// |---|---|
-/// | Both `uint8_t`, `int8_t`, `int16_t`, `int32_t`, `int64_t` or `float` | The same |
+/// | Both of any built-in number type; one may be a plain number | The same |
 /// | Each `uint8_t` or `int16_t` | `int16_t` |
 /// | Quantised: both `uint8_t`, `int8_t` or `int16_t` | The same |
 #pragma once
 
 #include <windrow/kernels/elementwise/binary_operands.hpp>
 #include <windrow/kernels/elementwise/engine.hpp>
+#include <windrow/kernels/elementwise/plain.hpp>
 #include <windrow/kernels/elementwise/quantized_sum.hpp>
-#include <windrow/kernels/elementwise/sum.hpp>
 #include <windrow/kernels/kernel.hpp>
 
 namespace windrow {
-
-/// How to add plain numbers. A policy or an activation converts to it.
-struct AddOptions {
-  ConvertPolicy policy = ConvertPolicy::Wrap;
-  Activation activation = Activation::None;
-
-  constexpr AddOptions() noexcept = default;
-  // NOLINTNEXTLINE(*-explicit-*)
-  constexpr AddOptions(ConvertPolicy overflow, Activation fused = Activation::None) noexcept
-      : policy{overflow}, activation{fused} {}
-  constexpr AddOptions(Activation fused) noexcept : activation{fused} {}  // NOLINT(*-explicit-*)
-};
 
 /// How to add quantised numbers. The sum saturates, and it equals TensorFlow Lite's bit for bit.
 struct QuantizedAddOptions {
@@ -46,13 +34,16 @@ concept AnyAddOptions =
 inline namespace WINDROW_ISA {
 
 template <typename A, typename B, typename Out>
-constexpr Sum<Out, A, B> make_sum(AddOptions options) noexcept {
-  constexpr bool is_number = Element<Out> && !OneOf<Out, bool, Float16>;
+constexpr auto make_sum(AddOptions options) noexcept {
+  constexpr bool is_number = Arithmetic<Out> && !std::is_same_v<Out, bool>;
   constexpr bool widens = std::is_same_v<Out, std::int16_t> && OneOf<A, Out, std::uint8_t> &&
                           OneOf<B, Out, std::uint8_t>;
   static_assert(widens || (is_number && std::is_same_v<A, Out> && std::is_same_v<B, Out>),
                 "add takes three tensors of one numeric type, or uint8_t and int16_t into int16_t");
-  return Sum<Out, A, B>::make(options.activation, options.policy);
+  if constexpr (Element<Out>)
+    return Sum<Out, A, B>::make(options.activation, options.policy);
+  else
+    return Plain<'+', Out>::make(options);
 }
 
 template <typename A, typename B, typename Out>
@@ -77,7 +68,7 @@ WINDROW_INLINE auto with_sum(const Options& options, const Use& use) {
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
 WINDROW_INLINE auto add_static(const A& a, const B& b, Out& out, const Op& sum) noexcept {
   constexpr Loops<3> loops = static_loops<A, B, Out>();
-  if constexpr (Owning<A> && Owning<B> && Owning<Out>) {
+  if constexpr (AllTensors<A, B, Out>) {
     constant_elementwise<loops>(sum, a.data(), b.data(), out.data());
     return Ok{};
   } else {
@@ -106,7 +97,7 @@ struct CheckedAdd {
 
 template <TensorLike A, TensorLike B, TensorLike Out, typename Op>
 WINDROW_INLINE Status add_dynamic(const A& a, const B& b, Out& out, const Op& sum) noexcept {
-  const Index length = length_as_one_row(a, b, out);
+  const Index length = length_as_one_row(out, a, b);
   if (length == 0) [[unlikely]]
     return CheckedAdd<A, B, Out, Op>{a, b, out, sum}.run();
   elementwise_row(sum, a.data(), b.data(), out.data(), length);
@@ -217,6 +208,8 @@ template <TensorLike A, TensorLike B, WritableTensor Out>
 Status add(const A& a, const B& b, Out&& out, const Scheduler& scheduler) {
   return add(a, b, out, AddOptions{}, scheduler);
 }
+
+WINDROW_ACCEPT_CONTAINERS_AND_NUMBERS(add)
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -62,5 +62,7 @@ Status dequantize(const Input& input, Output&& output, Quantization quantization
   return detail::apply(detail::make_dequantizer<T>(quantization), scheduler, output, input);
 }
 
+WINDROW_ACCEPT_CONTAINERS(dequantize, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

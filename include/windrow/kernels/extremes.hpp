@@ -4,6 +4,7 @@
 #pragma once
 
 #include <windrow/kernels/elementwise/apply.hpp>
+#include <windrow/kernels/elementwise/plain.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -36,9 +37,11 @@ struct Choice {
 template <Extreme which, TensorLike A, TensorLike B, TensorLike Out>
 Status choose(const A& a, const B& b, Out& out, const Scheduler& scheduler) {
   using T = ValueOf<Out>;
-  static_assert(AllOf<T, A, B> && OneOf<T, float, std::int8_t>,
-                "maximum and minimum take three tensors of float or three of int8_t");
-  return detail::apply(Choice<T, which>{}, scheduler, out, a, b);
+  static_assert(SameNumbers<A, B, Out>,
+                "maximum and minimum take three tensors of one numeric type");
+  using Op = std::conditional_t<OneOf<T, float, std::int8_t>, Choice<T, which>,
+                                Plain<which == Extreme::Largest ? '>' : '<', T>>;
+  return detail::apply(Op{}, scheduler, out, a, b);
 }
 
 }  // namespace WINDROW_ISA
@@ -58,6 +61,9 @@ template <TensorLike A, TensorLike B, WritableTensor Out>
 Status minimum(const A& a, const B& b, Out&& out, const Scheduler& scheduler = {}) {
   return detail::choose<detail::Extreme::Smallest>(a, b, out, scheduler);
 }
+
+WINDROW_ACCEPT_CONTAINERS_AND_NUMBERS(maximum)
+WINDROW_ACCEPT_CONTAINERS_AND_NUMBERS(minimum)
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -62,5 +62,7 @@ Status hard_swish(const Input& input, Output&& output, Quantization input_quanti
                              output_quantization, scheduler);
 }
 
+WINDROW_ACCEPT_CONTAINERS(hard_swish, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -44,5 +44,7 @@ Status leaky_relu(const Input& input, Output&& output, float alpha,
                              output_quantization, scheduler);
 }
 
+WINDROW_ACCEPT_CONTAINERS(leaky_relu, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

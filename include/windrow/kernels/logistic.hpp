@@ -37,5 +37,7 @@ Status logistic(const Input& input, Output&& output, Quantization input_quantiza
                              output_quantization, scheduler);
 }
 
+WINDROW_ACCEPT_CONTAINERS(logistic, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

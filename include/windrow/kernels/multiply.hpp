@@ -71,16 +71,33 @@ constexpr auto make_product(Activation activation,
 namespace windrow {
 inline namespace WINDROW_ISA {
 
-/// Writes `a * b` to `out`, which must have the shape that they broadcast to. The tensors hold
-/// `float` or `int32_t`, which wraps; or, with a `quantization`, `int8_t`.
+/// Writes `a * b` to `out`, which must have the shape that they broadcast to. The tensors hold any
+/// one type of number.
 template <TensorLike A, TensorLike B, WritableTensor Out>
-Status multiply(const A& a, const B& b, Out&& out, Activation activation = Activation::None,
-                const BinaryQuantization& quantization = {}, const Scheduler& scheduler = {}) {
+Status multiply(const A& a, const B& b, Out&& out, AddOptions options = {},
+                const Scheduler& scheduler = {}) {
+  static_assert(detail::SameNumbers<A, B, Out>, "multiply takes three tensors of one numeric type");
+  return detail::apply(detail::Plain<'*', ValueOf<Out>>::make(options), scheduler, out, a, b);
+}
+
+/// The same, with the default options.
+template <TensorLike A, TensorLike B, WritableTensor Out, std::convertible_to<Scheduler> Threads>
+Status multiply(const A& a, const B& b, Out&& out, Threads&& scheduler) {
+  return multiply(a, b, out, AddOptions{}, scheduler);
+}
+
+/// The same for quantised `int8_t`. For `float` and `int32_t` the quantisation is ignored.
+template <TensorLike A, TensorLike B, WritableTensor Out>
+Status multiply(const A& a, const B& b, Out&& out, Activation activation,
+                const BinaryQuantization& quantization, const Scheduler& scheduler = {}) {
   using T = ValueOf<Out>;
-  static_assert(detail::AllOf<T, A, B> && detail::OneOf<T, float, std::int32_t, std::int8_t>,
-                "multiply takes three tensors of float, of int32_t or of int8_t");
+  static_assert(
+      detail::AllOf<T, A, B> && detail::OneOf<T, float, std::int32_t, std::int8_t>,
+      "with a quantisation, multiply takes three tensors of float, of int32_t or of int8_t");
   return detail::apply(detail::make_product<T>(activation, quantization), scheduler, out, a, b);
 }
+
+WINDROW_ACCEPT_CONTAINERS_AND_NUMBERS(multiply)
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -4,10 +4,14 @@
 #pragma once
 
 #include <cstdint>
-#include <windrow/tensor/accessor.hpp>
 #include <windrow/tensor/loops.hpp>
+#include <windrow/tensor/operand.hpp>
 
 namespace windrow::detail {
+
+/// Whether all are `Tensor`s, whose types prove that they are valid, and apart or the same.
+template <typename... A>
+concept AllTensors = ((Owning<A> && StaticLayout<LayoutOf<A>>)&&...);
 
 /// A tensor with its element type erased.
 struct ErasedTensor {
@@ -139,7 +143,8 @@ constexpr bool is_in_place(const ErasedTensor& input, const ErasedTensor& output
 }
 
 /// Refuses an input that is invalid, or shares memory with a valid output without being in place.
-inline Status check_input(const ErasedTensor& input, const ErasedTensor& output) noexcept {
+WINDROW_NOINLINE inline Status check_input(const ErasedTensor& input,
+                                           const ErasedTensor& output) noexcept {
   WINDROW_TRY(check_layout(input.layout, input.element_bytes));
   if (input.layout.size() == 0) return {};
   if (input.address == 0) return Status{Error::Unbound, Subject::Input};
@@ -147,6 +152,14 @@ inline Status check_input(const ErasedTensor& input, const ErasedTensor& output)
   if (addresses_of(input).meets(addresses_of(output)) && may_share_bytes(input, output))
     return Status{Error::Overlap, Subject::Input};
   return {};
+}
+
+/// Refuses any sharing between checked tensors, for a kernel that cannot work in place.
+inline Status check_apart(const ErasedTensor& input, const ErasedTensor& output) noexcept {
+  const bool shares = input.layout.size() > 0 && output.layout.size() > 0 &&
+                      addresses_of(input).meets(addresses_of(output)) &&
+                      may_share_bytes(input, output);
+  return shares ? Status{Error::Overlap, Subject::Input} : Status{};
 }
 
 /// Refuses an output in which two elements may be one: each stride must clear all that the smaller
@@ -220,7 +233,7 @@ WINDROW_NOINLINE Status check_inputs(Output output, Inputs... inputs) noexcept {
 template <TensorLike Output, TensorLike... Inputs>
 WINDROW_INLINE Status check_memory(const Output& output, const Inputs&... inputs) noexcept {
   WINDROW_TRY(check_output(output));
-  if constexpr (!(Owning<Output> && ... && Owning<Inputs>))
+  if constexpr (!AllTensors<Output, Inputs...>)
     if (!(is_plainly_safe(inputs, output) && ...)) [[unlikely]]
       return check_inputs(TensorAccessor{output}, TensorAccessor{inputs}...);
   return {};

@@ -5,8 +5,6 @@
 
 #include <windrow/tensor/loops.hpp>
 
-#define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
-
 namespace windrow::detail {
 
 /// `rows` rows of `length` elements.

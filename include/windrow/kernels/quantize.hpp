@@ -103,5 +103,8 @@ Status requantize(const Input& input, Output&& output, Quantization input_quanti
                        scheduler, output, input);
 }
 
+WINDROW_ACCEPT_CONTAINERS(quantize, 2)
+WINDROW_ACCEPT_CONTAINERS(requantize, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -61,5 +61,9 @@ Status relu6(const Input& input, Output&& output, Quantization input_quantizatio
                              output_quantization, scheduler);
 }
 
+WINDROW_ACCEPT_CONTAINERS(relu, 2)
+WINDROW_ACCEPT_CONTAINERS(relu6, 2)
+WINDROW_ACCEPT_CONTAINERS(bounded_relu, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -150,5 +150,7 @@ Status reshape(const Input& input, Output&& output, const Shape& target,
   return reshape(input, std::forward<Output>(output), scheduler);
 }
 
+WINDROW_ACCEPT_CONTAINERS(reshape, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

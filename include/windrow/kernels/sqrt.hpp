@@ -37,5 +37,7 @@ Status sqrt(const Input& input, Output&& output, const Scheduler& scheduler = {}
   return detail::apply(detail::SquareRoot{}, scheduler, output, input);
 }
 
+WINDROW_ACCEPT_CONTAINERS(sqrt, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

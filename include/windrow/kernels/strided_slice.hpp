@@ -71,5 +71,7 @@ Status strided_slice(const Input& input, Output&& output, const StridedSliceDesc
   return {};
 }
 
+WINDROW_ACCEPT_CONTAINERS(strided_slice, 2)
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow

@@ -4,7 +4,6 @@
 
 #include <windrow/core/single_precision.hpp>
 #include <windrow/kernels/elementwise/curve.hpp>
-#include <windrow/simd/division.hpp>
 #include <windrow/simd/exp.hpp>
 
 namespace windrow::detail {
@@ -20,7 +19,7 @@ struct TanhCurve {
     return check_factor(inner, Subject::Beta);
   }
 
-  // Near 0 the exponential form cancels to nothing, so `real` and `lanewise` switch to the series.
+  // Near 0 the exponential form cancels to nothing, so `real` switches to the series.
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
     x *= double{inner};
@@ -33,19 +32,7 @@ struct TanhCurve {
   }
 
   [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {
-    x = x * splat(inner);
-    const Floats square = x * x;
-    Floats series = splat(-1382.0F / 155925);
-    const auto next_term = [&](float factor) {
-      series = multiply_add(series, square, splat(factor));
-    };
-    next_term(62.0F / 2835);
-    next_term(-17.0F / 315);
-    next_term(2.0F / 15);
-    next_term(-1.0F / 3);
-    next_term(1);
-    const Floats elsewhere = splat(1.0F) - lane_divide(splat(2.0F), lane_exp(x + x) + splat(1.0F));
-    return splat(outer) * lane_select(square < splat(0.16F), x * series, elsewhere);
+    return splat(outer) * lane_tanh(x * splat(inner));
   }
 };
 
@@ -62,6 +49,8 @@ Status tanh(const Input& input, Output&& output, Quantization input_quantization
   return detail::apply_curve(detail::TanhCurve{}, input, output, input_quantization,
                              output_quantization, scheduler);
 }
+
+WINDROW_ACCEPT_CONTAINERS(tanh, 2)
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

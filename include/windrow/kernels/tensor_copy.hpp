@@ -122,7 +122,7 @@ auto copy(const Input& input, Output&& output) noexcept {
   detail::require_assignable<const Input&, Output>();
   Status status = CopyKernel::validate(input, std::forward<Output>(output));
   if (!status) [[unlikely]] {
-    if constexpr (!detail::Owning<Input> || !detail::Owning<Output>)
+    if constexpr (!detail::AllTensors<Input, Output>)
       status = detail::copy_despite(status, TensorAccessor{input}, TensorAccessor{output});
   } else if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>) {
     detail::copy_static<LayoutOf<Input>, LayoutOf<Output>>(input.data(), output.data());
@@ -130,7 +130,7 @@ auto copy(const Input& input, Output&& output) noexcept {
     const auto loops = detail::copy_loops(input.layout(), output.layout());
     detail::BoundCopy{loops, input.data(), output.data()}({0, loops.size});
   }
-  if constexpr (detail::Owning<Input> && detail::Owning<Output>)
+  if constexpr (detail::AllTensors<Input, Output>)
     return Ok{};
   else if constexpr (StaticLayout<LayoutOf<Input>> && StaticLayout<LayoutOf<Output>>)
     return PlacementStatus{status};
@@ -147,6 +147,8 @@ Status copy(const Input& input, Output&& output, const Scheduler& scheduler) {
   kernel.run(scheduler);
   return {};
 }
+
+WINDROW_ACCEPT_CONTAINERS(copy, 2)
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

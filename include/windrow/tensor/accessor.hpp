@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/tensor/coordinates.hpp>
+#include <windrow/tensor/element_iterator.hpp>
 #include <windrow/tensor/layout_pattern.hpp>
 #include <windrow/tensor/storage.hpp>
 
@@ -32,7 +33,7 @@ namespace detail {
 template <TensorLike A>
 using PointeeOf = std::remove_pointer_t<decltype(std::declval<A&>().data())>;
 
-/// A `Tensor`. Two of them share no element, unless they are one and the same.
+/// A `Tensor` or an `OwnedTensor`. Two of them share no element, unless they are one and the same.
 template <typename A>
 concept Owning = requires {
   typename std::remove_cvref_t<A>::OwnsElements;
@@ -92,6 +93,13 @@ class TensorAccessor {
   static constexpr Result<Index> in_elements(Bytes stride) noexcept {
     if (stride.count % element_bytes == 0) return stride.count / element_bytes;
     return Status{Error::Misaligned, Subject::Stride}.expecting(element_bytes, stride.count);
+  }
+
+  [[nodiscard]] constexpr auto iterator_at(Index position) const noexcept {
+    if constexpr (detail::AlwaysDense<L>)
+      return data_ + position;
+    else
+      return detail::ElementIterator<T, L>{data_, layout_, position};
   }
 
  public:
@@ -264,6 +272,29 @@ class TensorAccessor {
     return data_[offset];
   }
 
+  /// The same as `at`: `x[{row, column}]`.
+  constexpr T& operator[](const Coordinates& point) const noexcept { return at(point); }
+
+  /// One index of the outermost axis: an element if the type fixes a rank of 1, and otherwise a
+  /// view.
+  constexpr decltype(auto) operator[](std::integral auto index) const noexcept {
+    T* const first = data_ + static_cast<Index>(index) * stride(0);
+    if constexpr (!FixedRankLayout<L>)
+      return TensorAccessor<T>{first, BoundedLayout{detail::InnerAxes<L>{layout_}}};
+    else if constexpr (L::rank() == 1)
+      return *first;
+    else
+      return TensorAccessor<T, detail::InnerLayout<L>>{
+          first, detail::convert_layout<detail::InnerLayout<L>>(detail::InnerAxes<L>{layout_})};
+  }
+
+  /// \name The elements in row-major order
+  /// The iterators are random-access, and pointers where the type proves the layout dense.
+  ///@{
+  [[nodiscard]] constexpr auto begin() const noexcept { return iterator_at(0); }
+  [[nodiscard]] constexpr auto end() const noexcept { return iterator_at(size()); }
+  ///@}
+
   /// The address at `x, y, z, w, ...`, **innermost** first. Indices left out are 0.
   template <std::integral... Indices>
   [[nodiscard]] constexpr T* get_ptr(Indices... indices) const noexcept {
@@ -300,3 +331,10 @@ template <detail::Borrowed A>
 TensorAccessor(A&&) -> TensorAccessor<detail::PointeeOf<A>, LayoutOf<A>>;
 
 }  // namespace windrow
+
+/// \cond
+template <typename T, typename L>
+inline constexpr bool std::ranges::enable_borrowed_range<windrow::TensorAccessor<T, L>> = true;
+template <typename T, typename L>
+inline constexpr bool std::ranges::enable_view<windrow::TensorAccessor<T, L>> = true;
+/// \endcond

@@ -73,17 +73,21 @@ constexpr Index offset_of(const BoundedLayout& layout, Index position) noexcept 
 }
 
 /// `layout` seen with `shape`, to which it must broadcast. It refers to both.
+template <typename From = BoundedLayout, typename To = Shape>
 struct BroadcastLayout {
-  const BoundedLayout& layout;
-  const Shape& shape;
+  const From& layout;
+  const To& shape;
 
   [[nodiscard]] constexpr Index rank() const noexcept { return shape.rank(); }
-  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return shape[axis]; }
+  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return shape.extent(axis); }
   [[nodiscard]] constexpr Index stride(Index axis) const noexcept {
     const Index own = axis - (shape.rank() - layout.rank());
     return own < 0 || layout.extent(own) == 1 ? 0 : layout.stride(own);
   }
 };
+
+template <typename From, typename To>
+BroadcastLayout(From, To) -> BroadcastLayout<From, To>;
 
 /// The same as a value.
 constexpr BoundedLayout broadcast_layout(const BoundedLayout& layout, const Shape& shape) noexcept {

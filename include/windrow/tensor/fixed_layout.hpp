@@ -51,7 +51,8 @@ class MixedList {
     Index seen = 0;
     Index before = 0;
     ((before += seen++ < at && values == dynamic ? 1 : 0), ...);
-    return before;
+    // The bound is only for GCC, which would warn of an index that no dynamic value has.
+    return min_of<Index>(before, dynamic_count - 1);
   }
 
   struct Nothing {};

@@ -64,6 +64,26 @@ template <const BoundedLayout& pattern>
 using LayoutWith =
     decltype(layout_with<pattern>(std::make_integer_sequence<Index, pattern.rank()>{}));
 
+/// `layout` without its outermost axis.
+template <Layout L>
+struct InnerAxes {
+  const L& layout;
+
+  [[nodiscard]] constexpr Index rank() const noexcept { return layout.rank() - 1; }
+  [[nodiscard]] constexpr Index extent(Index axis) const noexcept {
+    return layout.extent(axis + 1);
+  }
+  [[nodiscard]] constexpr Index stride(Index axis) const noexcept {
+    return layout.stride(axis + 1);
+  }
+};
+
+template <FixedRankLayout L>
+inline constexpr BoundedLayout inner_pattern{InnerAxes<BoundedLayout>{pattern_of<L>}};
+
+template <FixedRankLayout L, typename Known = LayoutWith<inner_pattern<L>>>
+using InnerLayout = std::conditional_t<AlwaysDense<L>, typename ExtentsOf<Known>::type, Known>;
+
 /// Sets whichever of the two values `L` stores.
 template <FixedRankLayout L>
 constexpr void set_axis(L& layout, Index axis, Index extent, Index stride) noexcept {

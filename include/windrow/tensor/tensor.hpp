@@ -46,6 +46,20 @@ struct Tensor {
     return Accessor<const T>{data()}.at(indices...);
   }
 
+  /// \name As an accessor's
+  ///@{
+  constexpr T& operator[](const Coordinates& point) noexcept { return at(point); }
+  constexpr const T& operator[](const Coordinates& point) const noexcept { return at(point); }
+  constexpr decltype(auto) operator[](std::integral auto index) & noexcept {
+    return Accessor<T>{data()}[index];
+  }
+  constexpr decltype(auto) operator[](std::integral auto index) const& noexcept {
+    return Accessor<const T>{data()}[index];
+  }
+  /// A view of a temporary would dangle.
+  void operator[](std::integral auto index) const&& requires(sizeof...(extents) > 1) = delete;
+  ///@}
+
   constexpr bool operator==(const Tensor&) const = default;
 
   /// Public only so that the type is an aggregate.
@@ -55,5 +69,47 @@ struct Tensor {
   template <typename U>
   using Accessor = TensorAccessor<U, Extents<extents...>>;
 };
+
+namespace detail {
+
+template <typename T, typename Nested>
+constexpr T* flatten(const Nested& nested, T* to) noexcept {
+  if constexpr (std::is_array_v<Nested>)
+    for (const auto& inner : nested) to = flatten(inner, to);
+  else
+    *to++ = nested;
+  return to;
+}
+
+template <typename Flat>
+constexpr Flat flattened(const auto& nested) noexcept {
+  Flat tensor;
+  flatten(nested, tensor.data());
+  return tensor;
+}
+
+}  // namespace detail
+
+/// \name A `Tensor` with the shape of nested braces
+///
+///     auto m = make_tensor<float>({{1, 2, 3}, {4, 5, 6}});  // A Tensor<float, 2, 3>.
+///@{
+template <typename T, std::size_t a>
+constexpr auto make_tensor(const T (&nested)[a]) noexcept {
+  return detail::flattened<Tensor<T, a>>(nested);
+}
+template <typename T, std::size_t a, std::size_t b>
+constexpr auto make_tensor(const T (&nested)[a][b]) noexcept {
+  return detail::flattened<Tensor<T, a, b>>(nested);
+}
+template <typename T, std::size_t a, std::size_t b, std::size_t c>
+constexpr auto make_tensor(const T (&nested)[a][b][c]) noexcept {
+  return detail::flattened<Tensor<T, a, b, c>>(nested);
+}
+template <typename T, std::size_t a, std::size_t b, std::size_t c, std::size_t d>
+constexpr auto make_tensor(const T (&nested)[a][b][c][d]) noexcept {
+  return detail::flattened<Tensor<T, a, b, c, d>>(nested);
+}
+///@}
 
 }  // namespace windrow

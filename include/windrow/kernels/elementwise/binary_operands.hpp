@@ -47,32 +47,42 @@ Result<Loops<3>> checked_loops(const A& a, const B& b, const Out& out) noexcept 
                          BoundedLayout{out.layout()});
 }
 
-/// Whether two rows of `length` elements exist and share nothing.
+/// Whether two rows of `length` elements exist, and share nothing or are the same.
 template <typename In, typename Out>
-WINDROW_INLINE bool is_apart(const In* in, const Out* out, Index length) noexcept {
+WINDROW_INLINE bool is_apart_or_same(const In* in, const Out* out, Index length) noexcept {
   const auto read = reinterpret_cast<std::uintptr_t>(in);
   const auto written = reinterpret_cast<std::uintptr_t>(out);
   const auto count = static_cast<std::uintptr_t>(length);
+  if (read == 0 || written == 0) return false;
   // Unsigned, so one comparison asks whether the distance lies outside an interval around zero.
-  return read != 0 && written != 0 &&
-         written - read + count * sizeof(Out) - 1 >= count * (sizeof(In) + sizeof(Out)) - 1;
+  if (written - read + count * sizeof(Out) - 1 >= count * (sizeof(In) + sizeof(Out)) - 1) [[likely]]
+    return true;
+  return sizeof(In) == sizeof(Out) && read == written;
 }
 
-/// The length of the one row that three valid, dense, equally shaped and separate tensors make,
-/// or 0 if they are anything else. A few comparisons, for calls too small to repay `checked_loops`.
-template <TensorLike A, TensorLike B, TensorLike Out>
-WINDROW_INLINE Index length_as_one_row(const A& a, const B& b, const Out& out) noexcept {
+/// The length of the one row that valid, dense and equally shaped layouts make, or 0 if they are
+/// anything else. A few comparisons, for calls too small to repay all the checks.
+template <TensorLike First, TensorLike... Rest>
+WINDROW_INLINE Index dense_length(const First& tensor, const Rest&... rest) noexcept {
+  const auto& first = tensor.layout();
   // A shape that was given too many axes claims `max_rank`.
-  if (a.rank() != out.rank() || b.rank() != out.rank() || out.rank() == max_rank) return 0;
+  if (((rest.layout().rank() != first.rank()) || ... || (first.rank() == max_rank))) return 0;
   Index length = 1;
-  for (Index axis = out.rank(); axis-- > 0;) {
-    const Index extent = out.extent(axis);
-    if (a.extent(axis) != extent || b.extent(axis) != extent || extent <= 0) return 0;
-    if (a.stride(axis) != length || b.stride(axis) != length || out.stride(axis) != length)
-      return 0;
-    if (!checked_multiply(length, extent) || length > max_bytes / 8) return 0;
+  for (Index axis = first.rank(); axis-- > 0;) {
+    const Index extent = first.extent(axis);
+    if (((rest.layout().extent(axis) != extent) || ... || (extent <= 0))) return 0;
+    if (((rest.layout().stride(axis) != length) || ... || (first.stride(axis) != length))) return 0;
+    if (!checked_multiply(length, extent) || length > max_bytes / 16) return 0;
   }
-  if (is_apart(a.data(), out.data(), length) && is_apart(b.data(), out.data(), length)) [[likely]]
+  return length;
+}
+
+/// The same, if it is also safe to write `out` while the inputs are read.
+template <TensorLike Out, TensorLike... In>
+WINDROW_INLINE Index length_as_one_row(const Out& out, const In&... in) noexcept {
+  const Index length = dense_length(out, in...);
+  if ((is_apart_or_same(in.data(), out.data(), length) && ... && (out.data() != nullptr)))
+      [[likely]]
     return length;
   return 0;
 }

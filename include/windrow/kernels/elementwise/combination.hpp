@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/elementwise/apply.hpp>
+#include <windrow/kernels/elementwise/plain.hpp>
 
 namespace windrow {
 

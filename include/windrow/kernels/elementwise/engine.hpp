@@ -17,8 +17,9 @@ constexpr bool is_huge(Index elements) noexcept {
 /// For light work a pass through a tile would double the time. So where a vector is a block, one
 /// broadcast or reversed input is read as it lies.
 template <Index step, typename Op, typename... In>
-concept ReadsStep = sizeof...(In) == 2 && IsLight<Op> && (... && (lanes<In> == Op::block)) &&
-                    (step == 0 || (... && (pick_size<sizeof(In)> == widest_move)));
+concept ReadsStep = sizeof...(In) == 2 && IsLight<Op> &&
+                    (... && FillsVector<Op, In>)&&(step == 0 ||
+                                                   (... && (pick_size<sizeof(In)> == widest_move)));
 
 /// Whether `run_plane` takes the rows of `loops` as they lie, and they are too long to be worth
 /// joining.

@@ -26,6 +26,10 @@ concept HasVectorForm = (Op::block > 0);
 template <typename Op>
 concept IsLight = HasVectorForm<Op> &&(Op::unroll > 1);
 
+/// Whether a block of `T` is one vector.
+template <typename Op, typename T>
+concept FillsVector = sizeof(T) <= 8 && Op::block * sizeof(T) == lanes<Byte>;
+
 template <Index blocks, typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_blocks(const Op& op, Out* out, const In*... in) noexcept {
 #pragma GCC unroll 8
@@ -85,19 +89,23 @@ template <Index step, typename T>
 class Reader {
  public:
   WINDROW_INLINE explicit Reader(const T* row) noexcept : row_{row} {  // NOLINT(*-member-init)
-    if constexpr (step == 0) store_vector(copy_, splat(*row));
+    if constexpr (step == 0) {
+      const auto bits = splat(__builtin_bit_cast(IntegerOfSize<sizeof(T)>, *row));
+      __builtin_memcpy(copy_, &bits, sizeof copy_);
+    }
   }
 
   WINDROW_INLINE const T* block_at(Index i) noexcept {
     if constexpr (step == 1) return row_ + i;
-    if constexpr (step == -1)
-      pick<sizeof(T), -1>(reinterpret_cast<const Byte*>(row_ - i), reinterpret_cast<Byte*>(copy_));
+    if constexpr (step != 0 && step != 1)
+      pick<sizeof(T), step>(reinterpret_cast<const Byte*>(row_ + i * step),
+                            reinterpret_cast<Byte*>(copy_));
     return copy_;
   }
 
  private:
   const T* row_;
-  T copy_[sizeof(Vector<T>) / sizeof(T)];
+  T copy_[step == 1 ? 1 : widest_move / sizeof(T)];
 };
 
 /// A row of at least one block.
@@ -159,7 +167,7 @@ WINDROW_NOINLINE void run_long_row(const Op op, Index length, bool streams, Out*
     run_pair(op, 0, i, out, in...);
     i += Op::block;
   }
-  if constexpr (has_streaming_stores && Op::block == lanes<Out>)
+  if constexpr (has_streaming_stores && FillsVector<Op, Out>)
     if (streams) [[unlikely]]
       i = stream_row(op, i, length - Op::block, out, in...);
   const Index last = length - Op::block;
@@ -235,7 +243,7 @@ WINDROW_INLINE void run_light_row(const Op& op, Index length, Out* out,
     op.run_block(in.at..., head.results);
     // Along a long row, aligned stores repay the block that they cost.
     Index i = Op::block;
-    if (length >= 32 * Op::block) i -= (lanes<Out> - distance_to_alignment(out)) % Op::block;
+    if (length >= 32 * Op::block) i -= (widest_move - distance_to_alignment(out)) % Op::block;
     for (; i < last; i += Op::block) op.run_block(in.at + i * in.step..., out + i);
     head.store(out);
   }

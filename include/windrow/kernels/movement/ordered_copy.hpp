@@ -16,9 +16,8 @@ constexpr Loops<2> by_rising_target(Loops<2> loops, Index (&offset)[2]) noexcept
       offset[side] += loop.stride[side] * (loop.extent - 1);
       loop.stride[side] = -loop.stride[side];
     }
-    for (Index at = i; at > 0 && loops.loop[at].stride[1] < loops.loop[at - 1].stride[1]; --at)
-      std::swap(loops.loop[at], loops.loop[at - 1]);
   }
+  sort_by_stride(loops, 1);
   return loops;
 }
 
