@@ -8,13 +8,28 @@
 namespace windrow {
 
 /// How an element is stored. Whether an integer is quantised is told by its `Quantization`.
-enum class DataType : std::uint8_t { Float32, Float16, Int8, UInt8, Int16, Int32, Int64, Bool };
+/// Later releases may add values, so keep a `default` in a switch.
+enum class DataType : std::uint8_t {
+  Float32,
+  Float16,
+  Int8,
+  UInt8,
+  Int16,
+  Int32,
+  Int64,
+  Bool,
+  UInt32,
+  UInt64,
+  Complex64,  ///< Two floats, the real part first.
+  Int4,       ///< Of constants only: two to a byte, the first in the low bits.
+  Resource,   ///< A variable's handle, which has no value at run time.
+};
 
 /// The bits of an IEEE half-precision number. windrow moves and widens these, and no more.
 enum class Float16 : std::uint16_t {};
 
 namespace detail {
-inline constexpr std::uint8_t element_sizes[]{4, 2, 1, 1, 2, 4, 8, 1};
+inline constexpr std::uint8_t element_sizes[]{4, 2, 1, 1, 2, 4, 8, 1, 4, 8, 8, 1, 1, 1, 1, 1};
 }  // namespace detail
 
 /// Bytes in one element.
@@ -33,6 +48,11 @@ constexpr const char* name_of(DataType type) noexcept {
     case DataType::Int32: return "int32";
     case DataType::Int64: return "int64";
     case DataType::Bool: return "bool";
+    case DataType::UInt32: return "uint32";
+    case DataType::UInt64: return "uint64";
+    case DataType::Complex64: return "complex64";
+    case DataType::Int4: return "int4";
+    case DataType::Resource: return "resource";
   }
   return "unknown";
 }
@@ -110,9 +130,8 @@ constexpr auto visit_type(DataType type, const Visitor& visitor) {
     case DataType::Int16: return visitor(std::int16_t{});
     case DataType::Int32: return visitor(std::int32_t{});
     case DataType::Int64: return visitor(std::int64_t{});
-    case DataType::Bool: break;
+    default: return visitor(bool{});
   }
-  return visitor(bool{});
 }
 
 }  // namespace windrow

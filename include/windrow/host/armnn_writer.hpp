@@ -33,10 +33,8 @@ class ArmnnWriter {
       case DataType::UInt8: return quantized ? 6 : -1;
       case DataType::Int16: return quantized && info.quantization.zero_point == 0 ? 7 : -1;
       case DataType::Int8: return quantized ? 8 : -1;
-      case DataType::Int64:
-      case DataType::Bool: break;
+      default: return -1;
     }
-    return -1;
   }
 
   /// The name of the layers that follow.
