@@ -119,6 +119,8 @@ enum class Subject : std::uint8_t {
   PlanStorage,
   Memory,
   Scratch,
+  // Features.
+  Int4,
 };
 
 }  // namespace windrow

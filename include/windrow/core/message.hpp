@@ -113,6 +113,7 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::PlanStorage: return "plan storage";
     case Subject::Memory: return "execution memory";
     case Subject::Scratch: return "scratch";
+    case Subject::Int4: return "int4 data other than constant weights";
   }
   return "";
 }

@@ -89,7 +89,7 @@ class Lowering {
     plan_.tensors[index] = {};
     if (tensor.origin != Origin::Constant || tensor.readers == 0) return;
     const Index element_bytes = size_of(tensor.type);
-    const Index bytes = graph_.size(tensor) * element_bytes;
+    const Index bytes = bytes_for(tensor.type, graph_.size(tensor));
     const auto position = static_cast<Index>(tensor.position / 4);
     plan_.tensors[index].place =
         writer_.add_place(bytes, element_bytes, Space::Constant, position, tensor.data);

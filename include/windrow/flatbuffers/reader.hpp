@@ -46,6 +46,9 @@ class Reader {
 
   [[nodiscard]] constexpr Table root() noexcept;
 
+  /// The table that has this `Table::position`.
+  [[nodiscard]] constexpr Table table_at(std::uint32_t position) noexcept;
+
  private:
   friend class Table;
   template <typename T>
@@ -157,6 +160,9 @@ class Table {
   /// Whether the table is there.
   constexpr explicit operator bool() const noexcept { return at_ != 0; }
 
+  /// Where it lies in the buffer, or 0.
+  [[nodiscard]] constexpr std::uint32_t position() const noexcept { return at_; }
+
   [[nodiscard]] constexpr bool has(int slot) const noexcept { return locate(slot, 0) != 0; }
 
   /// A scalar, an enum, or a struct given as a padding-free C++ struct.
@@ -224,5 +230,7 @@ class Table {
 };
 
 constexpr Table Reader::root() noexcept { return {this, follow(0)}; }
+
+constexpr Table Reader::table_at(std::uint32_t position) noexcept { return {this, position}; }
 
 }  // namespace windrow::fb

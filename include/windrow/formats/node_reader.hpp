@@ -94,7 +94,8 @@ constexpr void read_shape(const fb::Vector<std::int32_t>& extents, Shape& shape)
 
 /// Only these types have a quantisation that the arithmetic reads.
 constexpr bool can_be_quantized(DataType type) noexcept {
-  return type == DataType::Int8 || type == DataType::UInt8 || type == DataType::Int16;
+  return type == DataType::Int8 || type == DataType::UInt8 || type == DataType::Int16 ||
+         type == DataType::Int4;
 }
 
 }  // namespace detail

@@ -43,6 +43,10 @@ struct StoredTensor {
   Origin origin = Origin::None;
   bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
   bool is_armnn = false;          ///< So a scalar has the shape [1], and most layers may rescale.
+  /// The feature for which a use of it is refused, if any. For `TypeCode`, `position` is the code.
+  /// For `Sparsity`, `data` is the file, `position` that of the tensor's description, and the
+  /// file's size follows the extents.
+  Subject obstacle = Subject::None;
 };
 
 /// The same while a source describes it.

@@ -133,9 +133,8 @@ class GraphWriter {
   /// Makes `tensor` a constant, if `data` is enough for it. `file` is where the file starts.
   constexpr void attach_data(GraphTensor& tensor, std::span<const Byte> data,
                              const Byte* file) noexcept {
-    const Index element_bytes = size_of(tensor.type);
-    if (!tensor.shape.check(element_bytes)) return;  // `add_tensor` will say so.
-    if (const Index bytes = tensor.shape.size() * element_bytes; std::ssize(data) < bytes)
+    if (!tensor.shape.check(size_of(tensor.type))) return;  // `add_tensor` will say so.
+    if (const Index bytes = bytes_for(tensor.type, tensor.shape.size()); std::ssize(data) < bytes)
       fail(Error::TooSmall, Subject::Constant).expecting(bytes, std::ssize(data));
     tensor.origin = Origin::Constant;
     tensor.data = data.data();

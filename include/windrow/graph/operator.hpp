@@ -20,9 +20,11 @@ struct Signature {
   std::int32_t min_inputs = 1;  ///< Inputs after these may be absent.
   std::int32_t max_inputs = min_inputs;
   std::int32_t outputs = 1;
-  std::int32_t weights_slot = -1;  ///< An input that may have a scale for each channel.
+  std::int32_t weights_slot = -1;  ///< An input that may have a scale for each channel, or be int4.
   std::int32_t max_outputs = outputs;
   std::uint32_t per_channel_slots = 0;  ///< A bit for each further input that may have such scales.
+  /// Whether input 0 may be a sparse constant, and the result may have a scale for each channel.
+  bool densifies = false;
 
   [[nodiscard]] constexpr bool takes_channel_scales(Index slot) const noexcept {
     return slot == weights_slot || (slot < 32 && (per_channel_slots >> slot & 1) != 0);

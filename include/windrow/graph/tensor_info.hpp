@@ -7,6 +7,15 @@
 
 namespace windrow {
 
+namespace detail {
+
+/// Of so many dense elements. Those of int4 are two to a byte.
+constexpr Index bytes_for(DataType type, Index count) noexcept {
+  return count * size_of(type) - (type == DataType::Int4 ? count / 2 : 0);
+}
+
+}  // namespace detail
+
 /// A tensor's element type, shape and meaning.
 struct TensorInfo {
   DataType type = DataType::Float32;
@@ -15,7 +24,7 @@ struct TensorInfo {
 
   /// The size of the dense tensor.
   [[nodiscard]] constexpr std::size_t bytes() const noexcept {
-    return static_cast<std::size_t>(shape.size() * size_of(type));
+    return static_cast<std::size_t>(detail::bytes_for(type, shape.size()));
   }
 
   constexpr bool operator==(const TensorInfo&) const noexcept = default;

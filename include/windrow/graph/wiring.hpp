@@ -41,27 +41,44 @@ class Wiring {
     return false;
   }
 
+  /// Whether the tensor exists, and has no feature that is refused.
+  constexpr bool is_usable(std::int32_t index, Subject subject, Index slot) noexcept {
+    if (!exists(index, subject, slot)) return false;
+    const StoredTensor& tensor = graph_.tensors[index];
+    if (tensor.obstacle == Subject::None) return true;
+    if (tensor.obstacle == Subject::TypeCode)
+      status_.given(static_cast<std::int8_t>(tensor.position));
+    return fail(Error::Unsupported, tensor.obstacle, none, index);
+  }
+
+  /// Whether it needs no operator that knows about scales for each channel, or about int4.
+  constexpr bool is_plain(std::int32_t index) noexcept {
+    const StoredTensor& tensor = graph_.tensors[index];
+    if (tensor.type != DataType::Int4 && tensor.scale_count == 0) return true;
+    return fail(Error::Unsupported,
+                tensor.scale_count == 0 ? Subject::Int4 : Subject::PerChannelScales, none, index);
+  }
+
   constexpr bool write(std::int32_t index, Subject subject, Index slot,
                        std::int32_t node) noexcept {
-    if (!exists(index, subject, slot)) return false;
+    if (!is_usable(index, subject, slot)) return false;
     StoredTensor& tensor = graph_.tensors[index];
     if (tensor.origin != Origin::None) return fail(Error::WrittenTwice, subject, slot, index);
-    if (node != none && tensor.scale_count != 0)
-      return fail(Error::Unsupported, Subject::PerChannelScales, none, index);
+    const bool takes_scales = node == none || graph_.nodes[node].op->signature->densifies;
+    if ((!takes_scales || tensor.type == DataType::Int4) && !is_plain(index)) return false;
     tensor.origin = node == none ? Origin::Input : Origin::Node;
     tensor.producer = node;
     return true;
   }
 
   constexpr bool read(std::int32_t index, Subject subject, Index slot, bool is_weights) noexcept {
-    if (!exists(index, subject, slot)) return false;
+    if (!is_usable(index, subject, slot)) return false;
     StoredTensor& tensor = graph_.tensors[index];
     ++tensor.readers;
     // A constant with no elements has no bytes to be told by.
     if (tensor.origin == Origin::None && graph_.size(tensor) == 0) tensor.origin = Origin::Constant;
     if (tensor.origin == Origin::None) return fail(Error::NeverWritten, subject, slot, index);
-    return is_weights || tensor.scale_count == 0 ||
-           fail(Error::Unsupported, Subject::PerChannelScales, none, index);
+    return is_weights || is_plain(index);
   }
 
   constexpr bool find_writers() noexcept {
@@ -86,6 +103,9 @@ class Wiring {
       for (Index slot = 0; slot < node.inputs; ++slot) {
         const std::int32_t tensor = graph_.edges[node.first_edge + slot];
         if (tensor == none && slot >= signature.min_inputs) continue;
+        if (signature.densifies && exists(tensor, Subject::Input, slot) &&
+            graph_.tensors[tensor].obstacle == Subject::Sparsity)
+          continue;
         if (!read(tensor, Subject::Input, slot, signature.takes_channel_scales(slot)))
           return fail_in(node);
       }

@@ -2,16 +2,9 @@
 /// Reads subgraph 0 of a .tflite file, or of its fork .circle, into a graph.
 #pragma once
 
-#include <windrow/formats/node_reader.hpp>
-#include <windrow/formats/tflite/schema.hpp>
+#include <windrow/formats/tflite/tensors.hpp>
 
 namespace windrow::detail::tflite {
-
-/// Codes 5 and 8 are strings and complex numbers.
-inline constexpr DataType types_by_code[]{DataType::Float32, DataType::Float16, DataType::Int32,
-                                          DataType::UInt8,   DataType::Int64,   {},
-                                          DataType::Bool,    DataType::Int16,   {},
-                                          DataType::Int8};
 
 /// Without `reads_circle`, what only that format needs is not linked.
 template <bool reads_circle>
@@ -37,7 +30,8 @@ class Reader {
     const auto nodes = graph_.vector<fb::Table>(subgraph::operators);
     writer_.for_each(nodes.size(), writer_.node_cost, [&](Index i) { read_node(nodes[i], i); });
     writer_.for_each(tensors.size(), writer_.tensor_cost, [&](Index i) {
-      if (!writer_.has_unsupported()) read_tensor(tensors[i]);
+      if (!writer_.has_unsupported())
+        TensorReader{writer_, file_, model_, is_circle()}.read(tensors[i]);
     });
     if (!writer_.once(writer_.node_cost) || writer_.has_unsupported()) return;
     read_ports(writer_.graph().inputs, subgraph::inputs, signature::inputs);
@@ -57,14 +51,6 @@ class Reader {
     return none;
   }
 
-  /// The table at `index` of one of the model's lists; absent, and refused, if there is none.
-  constexpr fb::Table entry(int list, std::uint32_t index, Subject subject) noexcept {
-    const auto tables = model_.vector<fb::Table>(list);
-    if (index < static_cast<std::uint32_t>(tables.size())) return tables[static_cast<Index>(index)];
-    writer_.fail(Error::OutOfRange, subject).expecting(tables.size() - 1, index);
-    return {};
-  }
-
   [[nodiscard]] constexpr OperatorId read_id(const fb::Table& code) const noexcept {
     const std::int32_t narrow = code.get<std::int8_t>(operator_code::narrow_code);
     const auto wide = code.get<std::int32_t>(operator_code::wide_code);
@@ -78,8 +64,8 @@ class Reader {
 
   constexpr void read_node(const fb::Table& table, Index number) noexcept {
     const OperatorId id =
-        read_id(entry(model::operator_codes, table.get<std::uint32_t>(node::opcode_index),
-                      Subject::OperatorCode));
+        read_id(entry_of(writer_, model_, model::operator_codes,
+                         table.get<std::uint32_t>(node::opcode_index), Subject::OperatorCode));
     if (writer_.ok() && writer_.begin_node(id, number)) {
       const auto inputs = table.vector<std::int32_t>(node::inputs);
       const auto outputs = table.vector<std::int32_t>(node::outputs);
@@ -88,65 +74,6 @@ class Reader {
       parse_node(writer_, id, table);
     }
     if (!writer_.ok()) writer_.refusal().in_node(number);
-  }
-
-  constexpr DataType read_type(std::int8_t code) noexcept {
-    if (code >= 0 && code <= 9 && code != 5 && code != 8) return types_by_code[code];
-    writer_.fail(Error::Unsupported, Subject::TypeCode).given(code);
-    return DataType::Float32;
-  }
-
-  constexpr void read_tensor(const fb::Table& table) noexcept {
-    const Index index = writer_.graph().tensors.size;
-    GraphTensor result;
-    result.type = read_type(table.get<std::int8_t>(tensor::type));
-    result.name = table.string(tensor::name);
-    read_shape(table.vector<std::int32_t>(tensor::shape), result.shape);
-    if (table.get<bool>(tensor::is_variable)) writer_.fail(Error::Unsupported, Subject::Variable);
-    if (table.has(tensor::sparsity)) writer_.fail(Error::Unsupported, Subject::Sparsity);
-    const auto extents = table.vector<std::int32_t>(tensor::shape_signature);
-    for (Index axis = 0; axis < min_of(extents.size(), max_rank); ++axis)
-      if (extents[axis] < 0) writer_.leave_open(result, axis);
-    if (is_circle() ? table.get<bool>(tensor::circle_compression)
-                    : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
-      writer_.fail(Error::Unsupported, is_circle() ? Subject::Compression : Subject::ExternalData);
-    if (can_be_quantized(result.type)) read_quantization(table.table(tensor::quantization), result);
-    if (const auto data = read_data(table.get<std::uint32_t>(tensor::buffer)); !data.empty())
-      writer_.attach_data(result, data, file_.data());
-    writer_.add_tensor(result);
-    if (!writer_.ok()) writer_.refusal().in_tensor(index);
-  }
-
-  constexpr void read_quantization(const fb::Table& table, GraphTensor& result) noexcept {
-    const auto scales = table.vector<float>(quantization::scale);
-    const auto zero_points = table.vector<std::int64_t>(quantization::zero_point);
-    if (table.get<std::uint8_t>(quantization::details_type) != 0)
-      writer_.fail(Error::Unsupported, Subject::Scale);
-    if (scales.size() == 1) {
-      const std::int64_t zero_point = zero_points.empty() ? 0 : zero_points[0];
-      result.quantization = {scales[0], static_cast<std::int32_t>(zero_point)};
-      if (result.quantization.zero_point != zero_point)
-        writer_.fail(Error::OutOfRange, Subject::ZeroPoint).given(zero_point);
-    } else if (!scales.empty()) {
-      writer_.attach_scales(result, scales.bytes(),
-                            table.get<std::int32_t>(quantization::dimension));
-      const Byte* const bytes = zero_points.bytes().data();
-      Byte any = 0;
-      for (Index i = 8 * min_of(zero_points.size(), scales.size()); i-- > 0;) any |= bytes[i];
-      if (any != 0) writer_.fail(Error::Unsupported, Subject::ZeroPoint);
-    }
-  }
-
-  constexpr std::span<const Byte> read_data(std::uint32_t index) noexcept {
-    if (index == 0 && model_.vector<fb::Table>(model::buffers).empty()) return {};
-    const fb::Table table = entry(model::buffers, index, Subject::Buffer);
-    const auto offset = table.get<std::uint64_t>(buffer::offset);
-    if (offset <= 1) return table.vector<Byte>(buffer::data).bytes();
-    const auto size = table.get<std::uint64_t>(buffer::size);
-    if (offset <= file_.size() && size <= file_.size() - offset)
-      return file_.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(size));
-    writer_.fail(Error::Damaged, Subject::Constant);
-    return {};
   }
 
   /// The names that the first signature of subgraph 0 gives to its inputs or to its outputs.
