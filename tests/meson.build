@@ -55,6 +55,7 @@ tests = [
   'ops/convolution_test',
   'ops/layers_test',
   'ops/table_test',
+  'program/other_files_test',
   'program/program_test',
   'simd/byte_results_test',
   'simd/batch_test',
@@ -68,6 +69,9 @@ tests = [
   'tensor/window_test',
 ]
 
+if has_codecs
+  tests += 'program/inputs_test'
+endif
 if find_program('flatc', required: false).found()
   tests += ['flatbuffers/builder_test', 'flatbuffers/reader_test']
 endif

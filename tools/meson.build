@@ -2,14 +2,40 @@ subdir('tables')
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
+# For images, sound, CSV and .npz. Without any one of them, the program takes .npy and raw files.
+wanted = get_option('codecs')
+codec_deps = [cpp.find_library('csv', has_headers: 'csv.h', required: wanted)]
+foreach name : ['spng', 'libturbojpeg', 'libexif', 'stb', 'libzip', 'sndfile']
+  codec_deps += dependency(name, required: wanted, include_type: 'system')
+endforeach
+has_codecs = true
+foreach codec : codec_deps
+  has_codecs = has_codecs and codec.found()
+endforeach
+summary('Codecs for .png, .jpg, .wav, .csv and .npz', has_codecs, bool_yn: true)
+codecs = has_codecs ? files(
+  'program/codecs/csv.cpp',
+  'program/codecs/images.cpp',
+  'program/codecs/wav.cpp',
+  'program/codecs/zip.cpp',
+) : files('program/codecs/absent.cpp')
+
 one_unit = ['unity=on', 'unity_size=100']
 
 # These only parse and print.
 program_text = static_library(
   'program_text',
+  codecs,
   files(
+    'program/c_array.cpp',
+    'program/classes.cpp',
     'program/convert.cpp',
     'program/embed.cpp',
+    'program/inputs/csv_input.cpp',
+    'program/inputs/image_input.cpp',
+    'program/inputs/matching.cpp',
+    'program/inputs/reading.cpp',
+    'program/inputs/sound_input.cpp',
     'program/inspect.cpp',
     'program/main.cpp',
     'program/pictures.cpp',
@@ -18,7 +44,7 @@ program_text = static_library(
     'program/sources.cpp',
     'program/workload.cpp',
   ),
-  dependencies: [host_dep, tables_dep, json_dep, dependency('CLI11', include_type: 'system')],
+  dependencies: [host_dep, tables_dep, json_dep, dependency('CLI11', include_type: 'system'), has_codecs ? codec_deps : []],
   override_options: quick_to_compile + one_unit,
 )
 

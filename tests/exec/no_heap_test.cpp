@@ -27,11 +27,12 @@ TEST_CASE("loading, planning again and running allocate nothing") {
   test::Blob storage(1 << 17), plan_storage(1 << 17), memory(1 << 17);
   const float signal[128]{};
   std::int8_t scores[5]{};
+  const OperatorSet& operators = test::operators();
   REQUIRE(allocations > at_start);  // So the counter works.
 
   const std::size_t before = allocations;
   const Result<Model> model =
-      load_model(file, storage, test::operators(), {.repack_weights = true});
+      load_model(file, storage, operators, {.repack_weights = true});
   Result<Execution> run = Execution::create(*model, memory);
   run->set_plan_storage(plan_storage);
   const bool ran = run->set_input_type(0, DataType::Float32).ok() &&

@@ -25,7 +25,8 @@ class ChainWriter {
     for (std::size_t i = 0; i < weights.size(); ++i)
       weights[i] = static_cast<std::int8_t>((i * 37 + static_cast<std::size_t>(number)) % 101 - 50);
     const Floats scales{0.006F, 0.007F, 0.008F, 0.005F + 1e-6F * static_cast<float>(number)};
-    const Integers inputs{last_, tensor({channels, 3, 3, channels}, int8, scales, 0, buffer(weights)),
+    const Integers inputs{last_,
+                          tensor({channels, 3, 3, channels}, int8, scales, 0, buffer(weights)),
                           tensor({channels}, int32, {}, 0, buffer(Integers{number, 1, 2, 3}))};
     add_node(inputs, image(0.1F, 3), 1, builder_.table(Field{1, 1}, Field{2, 1}));
   }
@@ -49,16 +50,19 @@ class ChainWriter {
  private:
   template <typename T>
   int buffer(const std::vector<T>& values) {
-    const std::span bytes{reinterpret_cast<const windrow::Byte*>(values.data()), values.size() * sizeof(T)};
+    const std::span bytes{reinterpret_cast<const windrow::Byte*>(values.data()),
+                          values.size() * sizeof(T)};
     buffers_.push_back(builder_.table(Field{0, builder_.raw_vector(bytes, 1, 4)}));
     return static_cast<int>(buffers_.size()) - 1;
   }
 
-  int tensor(const Integers& shape, std::int8_t type, const Floats& scales, std::int64_t zero_point, int data) {
-    const Reference quantization = builder_.table(Field{2, builder_.vector(scales)},
+  int tensor(const Integers& shape, std::int8_t type, const Floats& scales, std::int64_t zero_point,
+             int data) {
+    const Reference quantization =
+        builder_.table(Field{2, builder_.vector(scales)},
                        Field{3, builder_.vector(std::vector(scales.size(), zero_point))});
-    tensors_.push_back(builder_.table(Field{0, builder_.vector(shape)}, Field{1, type}, Field{2, data},
-                                      Field{4, quantization}));
+    tensors_.push_back(builder_.table(Field{0, builder_.vector(shape)}, Field{1, type},
+                                      Field{2, data}, Field{4, quantization}));
     return static_cast<int>(tensors_.size()) - 1;
   }
 
@@ -67,8 +71,9 @@ class ChainWriter {
   }
 
   void add_node(const Integers& inputs, int output, std::uint8_t tag, Reference options) {
-    nodes_.push_back(builder_.table(Field{1, builder_.vector(inputs)}, Field{2, builder_.vector(Integers{output})},
-                                    Field{3, tag}, Field{4, options}));
+    nodes_.push_back(builder_.table(Field{1, builder_.vector(inputs)},
+                                    Field{2, builder_.vector(Integers{output})}, Field{3, tag},
+                                    Field{4, options}));
     last_ = output;
   }
 

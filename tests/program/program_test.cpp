@@ -1,13 +1,10 @@
-// The windrow program, as a user calls it. WINDROW_PROGRAM in the environment is its path.
+// The commands of the windrow program.
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
 #include <numeric>
-#include <windrow/exec/graph_builder.hpp>
-#include <windrow/host/npy.hpp>
-#include <windrow/host/save_armnn.hpp>
 
-#include "support/model_runs.hpp"
+#include "support/program.hpp"
 
 namespace {
 
@@ -19,59 +16,6 @@ using Names = std::set<std::string>;
 const std::string models = "'" WINDROW_FIXTURES "/../../examples/models'/";
 const std::string hostile_name = "\x1b[2J\"];<b>&\\N\n\xff";
 
-struct Program : Scratch {
-  [[nodiscard]] Outcome call(const std::string& arguments) const {
-    return run("\"$WINDROW_PROGRAM\" " + arguments);
-  }
-
-  std::string succeed(const std::string& arguments) const {
-    const Outcome outcome = call(arguments);
-    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-    return outcome.out;
-  }
-
-  /// The command ends with status 1, names the cause, and leaves no file or folder.
-  void check_refused(const std::string& arguments, const std::string& cause,
-                     const std::string& before = "") const {
-    const Names files = names();
-    const Outcome outcome = run(before + "\"$WINDROW_PROGRAM\" " + arguments);
-    CHECK(outcome.status == 1);
-    CHECK_MESSAGE(contains(outcome.err, cause), "wanted '", cause, "' in '", outcome.err, "'");
-    CHECK(names() == files);
-  }
-
-  template <typename T = float>
-  void save(const std::string& name, const Shape& shape, const std::vector<T>& values) const {
-    REQUIRE_OK(write_npy(path() / name, data_type_of<T>, shape, values.data()));
-  }
-
-  void save(const std::string& name, const GraphBuilder<>& graph) const {
-    REQUIRE_OK(save_armnn(*Loaded{graph}.model, path() / name));
-  }
-
-  /// `a + b + b`, and `b` again.
-  void save_sum(const TensorInfo& a, const TensorInfo& b, const std::string& name = "b=c") const {
-    GraphBuilder graph;
-    const LayerId first = graph.input(a, "a");
-    const LayerId second = graph.input(b, name);
-    graph.output(graph.add(graph.add(first, second, {}, {.name = name}), second), name);
-    graph.output(second);
-    save("sum", graph);
-  }
-
-  void save_float_sum() const {
-    save_sum({DataType::Float32, {2}}, {DataType::Float32, {2}});
-    save("a.npy", {2}, {1, 2});
-    save("b.npy", {2}, {10, 20});
-  }
-
-  [[nodiscard]] Floats output(const std::string& folder = "out") const {
-    const auto array = read_npy(path() / folder / "output_0.npy", DataType::Float32);
-    REQUIRE_OK(array);
-    return values_in<float>(array->bytes);
-  }
-};
-
 TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with status 2") {
   CHECK(contains(succeed("--help"), "inspect"));
   CHECK(succeed("--version") == std::string{"windrow "} + version + "\n");
@@ -80,7 +24,7 @@ TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with 
         "run m --max-memory lots", "run m --max-memory 0", "bench m --seconds -1",
         "inspect m --json --dot", "embed m --name 'a;b'", "embed m --name int",
         "--baseline --back-end avx2 run m", "embed m --name xor", "embed m --name main",
-        "embed m --name __LINE__", "convert m out.tflite"})
+        "embed m --name __LINE__", "convert m out.onnx", "run m --top 0", "run m --pixel-range 1"})
     CHECK_MESSAGE(call(arguments).status == 2, std::string{arguments});
 }
 

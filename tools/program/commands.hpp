@@ -21,6 +21,9 @@ struct Options {
   bool random_inputs = false;
   bool float_io = false;
   std::string layout = "nhwc";
+  bool resize = false;
+  std::vector<double> pixel_range;  ///< What black and white stand for, if given.
+  Index sample_rate = 16000;
   Index threads = 1;
   double seconds = 0.5;
 
@@ -29,6 +32,8 @@ struct Options {
   std::string trace;
   std::string minmax;
   bool profile = false;
+  std::string labels;
+  std::size_t top = 0;
 
   // inspect
   bool dot = false;

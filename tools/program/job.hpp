@@ -2,7 +2,6 @@
 /// A model with its threads and its inputs bound, as `run` and `bench` both need it.
 #pragma once
 
-#include <optional>
 #include <windrow/host/npy.hpp>
 #include <windrow/host/session.hpp>
 #include <windrow/host/thread_pool.hpp>
@@ -29,13 +28,8 @@ class Job {
   [[nodiscard]] const std::vector<std::string>& input_files() const { return input_files_; }
 
  private:
-  using Files = std::vector<std::optional<std::string>>;
-
   Failure adapt_inputs();
   Failure adapt_outputs();
-  Result<Files, Failure> match_files() const;
-  Failure refuse_inputs(const std::string& cause) const;
-  Result<Array, Failure> read_input(const std::string& path, const TensorInfo& info) const;
   Result<Array, Failure> random_input(const TensorInfo& info);
 
   const Options& options_;

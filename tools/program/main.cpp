@@ -40,11 +40,13 @@ class CommandLine {
     add_inspect();
     add_bench();
     add_embed();
-    add("convert", "Write a model of add, strided slice and reshape as an Arm NN file", convert)
-        .add_option("OUTPUT", options_.converted, "The .armnn file to write")
+    add("convert", "Recover a model from a C array, or write a simple one for Arm NN", convert)
+        .add_option("OUTPUT", options_.converted, "The .tflite, .circle or .armnn file to write")
         ->required()
         ->check([](const std::string& path) {
-          return path.ends_with(".armnn") ? "" : "only .armnn can be written";
+          return path.ends_with(".tflite") || path.ends_with(".circle") || path.ends_with(".armnn")
+                     ? ""
+                     : "only .tflite, .circle and .armnn can be written";
         });
     app_.add_subcommand("back-ends", "List the kernels that the program holds, the fastest first")
         ->callback([this] { command_ = list_back_ends; });
@@ -91,12 +93,24 @@ class CommandLine {
 
   void add_inputs(CLI::App& sub) {
     sub.add_option("-i,--input", options_.inputs,
-                   "A .npy or raw .bin file for the next input, or for a named one")
+                   "A .npy, .npz, .png, .jpg, .csv, .wav or raw .bin file for the next input, or "
+                   "for a named one")
         ->allow_extra_args(false)
         ->type_name("[NAME=]FILE");
     sub.add_flag("--float-io", options_.float_io, "Give and get quantised tensors as real numbers");
     sub.add_option("--layout", options_.layout, "The order of axes in inputs and outputs of rank 4")
         ->transform(CLI::IsMember{{"nhwc", "nchw"}, CLI::ignore_case});
+    sub.add_flag("--resize", options_.resize, "Scale images to the model's size");
+    sub.add_option("--pixel-range", options_.pixel_range,
+                   "The real values of black and white, such as -1,1")
+        ->delimiter(',')
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->check(CLI::Range{-1e6, 1e6}.description(""))
+        ->type_name("LOW,HIGH");
+    sub.add_option("--sample-rate", options_.sample_rate,
+                   "That a .wav file must have (default: 16000)")
+        ->check(CLI::PositiveNumber.description(""));
     sub.add_option("--threads", options_.threads, "Threads to run on (default: 1)")
         ->check(CLI::Range{1, 1024});
   }
@@ -113,6 +127,11 @@ class CommandLine {
     sub.add_option("--minmax", options_.minmax, "Write each tensor's range, as JSON")
         ->type_name("FILE");
     sub.add_flag("--profile", options_.profile, "Print the time by operator and by layer");
+    sub.add_option("--labels", options_.labels,
+                   "Print the best classes, named by this file's lines")
+        ->type_name("FILE");
+    sub.add_option("--top", options_.top, "How many of the best classes to print (default: 5)")
+        ->check(CLI::PositiveNumber.description(""));
   }
 
   void add_inspect() {

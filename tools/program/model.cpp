@@ -9,14 +9,14 @@ namespace {
 
 OpenOptions open_options(const Options& options) { return {.max_bytes = memory_cap(options)}; }
 
+}  // namespace
+
 Failure with_advice(const Failure& failure) {
   const bool is_capped = failure.error() == Error::TooLarge &&
                          failure.message().find("memory cap") != std::string::npos;
   return is_capped ? Failure{failure.error(), failure.message() + "; raise it with --max-memory"}
                    : failure;
 }
-
-}  // namespace
 
 std::size_t memory_cap(const Options& options) {
   return options.max_memory != 0 ? options.max_memory : OpenOptions{}.max_bytes;
@@ -48,6 +48,14 @@ Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>
   WINDROW_TRY(file);
   bytes = std::move(*file);
   return load_bytes(bytes, options);
+}
+
+std::string extension_of(const std::string& path) {
+  return detail::lower_case(std::filesystem::path{path}.extension().string());
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 std::string type_and_shape(const TensorInfo& info) {

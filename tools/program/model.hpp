@@ -19,8 +19,16 @@ Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>
 
 std::size_t memory_cap(const Options& options);
 
+/// Says how to get past the memory cap, if that is the cause.
+Failure with_advice(const Failure& failure);
+
 /// Names the model in a failure, and says how to get past the memory cap.
 Failure about_model(const Options& options, const Failure& failure);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// `int8[1, 49, 10]`.
 std::string type_and_shape(const TensorInfo& info);

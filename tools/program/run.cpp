@@ -5,6 +5,7 @@
 #include <windrow/host/print.hpp>
 #include <windrow/host/recorders.hpp>
 
+#include "classes.hpp"
 #include "job.hpp"
 #include "profile.hpp"
 #include "sources.hpp"
@@ -80,6 +81,17 @@ Failure save(Job& job, const Options& options, std::vector<FileContent> files) {
   return transaction.commit();
 }
 
+Result<std::string, Failure> classes_of(Session& session, const Options& options) {
+  std::vector<Scores> outputs;
+  for (Index index = 0; index < session.model().output_count(); ++index) {
+    const PortDescription output = *session.output(index);
+    PortInfo port = *session.model().output(index);
+    port.info = output.info;
+    outputs.push_back({describe("output", port), output.info, output.buffer});
+  }
+  return best_classes(outputs, options);
+}
+
 void print_outputs(Session& session) {
   for (Index index = 0; index < session.model().output_count(); ++index) {
     const PortDescription output = *session.output(index);
@@ -115,14 +127,17 @@ Failure run(const Options& options) {
   }
   const auto tables = options.profile ? profile(job, options) : std::string{};
   WINDROW_TRY(tables);
+  const bool classifies = !options.labels.empty() || options.top != 0;
+  const auto classes = classifies ? classes_of(session, options) : std::string{};
+  WINDROW_TRY(classes);
 
   std::vector<FileContent> files;
   if (!options.trace.empty()) files.push_back(text_file(options.trace, trace.json()));
   if (!options.minmax.empty()) files.push_back(text_file(options.minmax, ranges.json()));
   WINDROW_TRY(save(job, options, std::move(files)));
 
-  if (options.output_dir.empty()) print_outputs(session);
-  std::cout << *tables;
+  if (options.output_dir.empty() && !classifies) print_outputs(session);
+  std::cout << *classes << *tables;
   return {};
 }
 

@@ -15,6 +15,7 @@ Sources::Sources(const Options& options, const std::vector<std::string>& inputs)
       files_.emplace_back(model / member, "part of the model");
   }
   for (const std::string& input : inputs) files_.emplace_back(input, "an input");
+  files_.emplace_back(options.labels, "the labels");
 }
 
 Failure Sources::protect(const std::filesystem::path& output) const {

@@ -116,22 +116,25 @@ Failure convert_elements(const NpyHeader& header, Byte* to) {
   return {};
 }
 
+inline Result<Array, Failure> decode_elements(const NpyHeader& header, DataType type) {
+  Array array{type, header.shape, {}};
+  if (header.type == npy_type(type) && !header.fortran_order && type != DataType::Bool) {
+    array.bytes.assign(header.data.begin(), header.data.end());
+    return array;
+  }
+  array.bytes.resize(static_cast<std::size_t>(array.shape.size() * size_of(type)));
+  WINDROW_TRY(visit_type(
+      type, [&]<typename T>(T) { return convert_elements<T>(header, array.bytes.data()); }));
+  return array;
+}
+
 }  // namespace detail
 
 /// The array in the bytes of a .npy file, with elements of `type`.
 inline Result<Array, Failure> decode_npy(std::span<const Byte> file, DataType type) {
   const auto header = detail::parse_npy_header(file);
   WINDROW_TRY(header);
-  Array array{type, header->shape, {}};
-  if (header->type == detail::npy_type(type) && !header->fortran_order && type != DataType::Bool) {
-    array.bytes.assign(header->data.begin(), header->data.end());
-    return array;
-  }
-  array.bytes.resize(static_cast<std::size_t>(array.shape.size() * size_of(type)));
-  WINDROW_TRY(visit_type(type, [&]<typename T>(T) {
-    return detail::convert_elements<T>(*header, array.bytes.data());
-  }));
-  return array;
+  return detail::decode_elements(*header, type);
 }
 
 /// The bytes that `numpy.save` would write for dense `elements`: little-endian, in C order.

@@ -6,6 +6,7 @@
 #include <vector>
 #include <windrow/exec/loader.hpp>
 #include <windrow/host/file.hpp>
+#include <windrow/host/other_files.hpp>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -96,7 +97,7 @@ class OwnedModel : public Model {
     for (;;) {
       const Result<Model> model = load_model(kept->source, kept->storage.memory(), operators, plan);
       if (model) return OwnedModel{*model, kept, options.max_bytes};
-      if (model.status().subject != Subject::Storage) return model.status();
+      if (model.status().subject != Subject::Storage) return explain(kept->source, model.status());
       const auto needed = static_cast<std::size_t>(model.status().expected);
       if (needed > options.max_bytes)
         return detail::over_cap("the model", needed, options.max_bytes);
@@ -123,6 +124,14 @@ class OwnedModel : public Model {
   [[nodiscard]] std::size_t max_bytes() const noexcept { return max_bytes_; }
 
  private:
+  template <typename Source>
+  static Failure explain(const Source& source, const Status& refusal) {
+    if constexpr (detail::ByteRange<const Source>)
+      return detail::explain_file(
+          {reinterpret_cast<const Byte*>(std::data(source)), std::size(source)}, refusal);
+    return refusal;
+  }
+
   OwnedModel(Model model, std::shared_ptr<const void> kept, std::size_t max_bytes) noexcept
       : Model{model}, kept_{std::move(kept)}, max_bytes_{max_bytes} {}
 

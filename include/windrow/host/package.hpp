@@ -100,6 +100,7 @@ inline Result<OwnedModel, Failure> open_package(const std::filesystem::path& fol
                                                 const OperatorSet& operators,
                                                 const OpenOptions& options = {}) {
   using namespace detail;
+  WINDROW_TRY(in_file(folder, explain_folder(folder)));
   const auto manifest = read_manifest(folder, options.max_bytes);
   WINDROW_TRY(manifest);
 
