@@ -42,6 +42,7 @@ tests = [
   'kernels/data_movement_test',
   'kernels/depthwise_conv_2d_test',
   'kernels/kernel_test',
+  'kernels/layer_objects_test',
   'kernels/map_test',
   'kernels/matmul_test',
   'kernels/placement_test',

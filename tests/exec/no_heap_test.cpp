@@ -31,8 +31,7 @@ TEST_CASE("loading, planning again and running allocate nothing") {
   REQUIRE(allocations > at_start);  // So the counter works.
 
   const std::size_t before = allocations;
-  const Result<Model> model =
-      load_model(file, storage, operators, {.repack_weights = true});
+  const Result<Model> model = load_model(file, storage, operators, {.repack_weights = true});
   Result<Execution> run = Execution::create(*model, memory);
   run->set_plan_storage(plan_storage);
   const bool ran = run->set_input_type(0, DataType::Float32).ok() &&

@@ -21,4 +21,13 @@ Status check_apart(const Output& output, const A& operand, Subject subject) noex
   return meet ? Status{Error::Overlap, subject} : Status{};
 }
 
+/// For views of any strides, which may interleave.
+template <TensorLike Input, TensorLike Output>
+Status check_views_apart(const Input& input, const Output& output) noexcept {
+  WINDROW_TRY(check_output(output));
+  WINDROW_TRY(check_tensor(input, Subject::Input));
+  if (!addresses_of(input).meets(addresses_of(output))) return {};
+  return check_apart(erased(input), erased(output));
+}
+
 }  // namespace windrow::detail

@@ -70,7 +70,7 @@ class Kernel {
   Kernel(const Kernel&) = delete;
   Kernel& operator=(const Kernel&) = delete;
 
-  /// All of the output.
+  /// All of the work: the output, unless the kernel says otherwise.
   [[nodiscard]] constexpr Window window() const noexcept { return Window::over(shape_); }
   /// Whether disjoint windows may run at the same time.
   static constexpr bool is_parallelisable() noexcept { return true; }
@@ -89,9 +89,7 @@ class Kernel {
 
   /// Writes all of the output, on as many threads as are worth using.
   void run(const Scheduler& scheduler) const {
-    if (size_ > 0)
-      run_split(scheduler, size_, cost_per_element_,
-                [this](Range range, Index /*part*/) { self().run_range(range); });
+    run_parts(scheduler, [this](Range range, Index /*part*/) { self().run_range(range); });
   }
 
  protected:
@@ -104,6 +102,11 @@ class Kernel {
     return *this;
   }
   ~Kernel() = default;
+
+  /// As `run`, for a kernel that needs to know the part: `run_part(Range, part)`.
+  void run_parts(const Scheduler& scheduler, const auto& run_part) const {
+    if (size_ > 0) run_split(scheduler, size_, cost_per_element_, run_part);
+  }
 
   constexpr void clear_work() noexcept { set_work(Shape{0}, 1); }
   /// The cost is as `run_split` counts it.
@@ -122,6 +125,14 @@ class Kernel {
   Index size_ = 0;
   Index cost_per_element_ = 1;
 };
+
+template <typename Object>
+Status run_once(const Scheduler& scheduler, auto&&... arguments) {
+  Object kernel;
+  WINDROW_TRY(kernel.configure(arguments...));
+  kernel.run(scheduler);
+  return {};
+}
 
 }  // namespace detail
 }  // namespace windrow

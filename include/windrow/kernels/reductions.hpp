@@ -9,7 +9,7 @@
 #pragma once
 
 #include <windrow/kernels/expressions.hpp>
-#include <windrow/kernels/reduce/operands.hpp>
+#include <windrow/kernels/reduce/kernel.hpp>
 
 namespace windrow {
 namespace detail {
@@ -87,6 +87,19 @@ Status mean(const A& x, Output&& output, const Axis (&axes)[count],
   for (std::size_t i = 0; i < count; ++i) list[i] = static_cast<Index>(axes[i]);
   return mean(x, std::forward<Output>(output), Axes{std::span<const Index>{list}}, scheduler);
 }
+
+/// \name The reductions along axes as objects, for tensors and views
+/// Their windows have one axis, whose points are runs of results.
+///@{
+using SumKernel = detail::ReductionObject<detail::SumOf>;
+using MeanKernel = detail::ReductionObject<detail::MeanOf>;
+using MinKernel = detail::ReductionObject<detail::MinOf>;
+using MaxKernel = detail::ReductionObject<detail::MaxOf>;
+using ArgminKernel = detail::ReductionObject<detail::ArgminOf>;
+using ArgmaxKernel = detail::ReductionObject<detail::ArgmaxOf>;
+using AnyOfKernel = detail::ReductionObject<detail::AnyOfTerms>;
+using AllOfKernel = detail::ReductionObject<detail::AllOfTerms>;
+///@}
 
 /// `sum(a * b)`, with integers widened before they are multiplied.
 template <detail::ArrayOperand A, detail::ArrayOperand B>

@@ -57,30 +57,6 @@ struct ChannelNumbers {
     Index step;
   };
 
-  /// Writes one `lane` of the block at `out`. Lane 0 must come first.
-  constexpr void write(const FilterSources& sources, Index channel, Weights weights, Byte* out,
-                       Index lane) const noexcept {
-    const FilterScales all = scales.with(sources.scales);
-    const Multiplier multiplier = all.multiplier(all.of(channel));
-    const std::int64_t bias =
-        is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
-    const auto sums = [&]() -> Bounds<std::int64_t> {
-      const std::int64_t reach = total_of<true>(weights, sixteen);
-      return {bias - 255 * reach, bias + 255 * reach};
-    };
-    std::int32_t words[QuickRescaler::words]{};
-    const bool is_quick = QuickRescaler::prepare(multiplier, results, sums, words);
-
-    constexpr Index pitch = 4 * ChannelBlock::width;
-    Byte* at = out + 4 * lane;
-    store_word(at,
-               static_cast<std::int32_t>(bias - staged_zero * total_of<false>(weights, sixteen)));
-    for (const std::int32_t word : words) store_word(at += pitch, word);
-    store_word(at + pitch, multiplier.mantissa);
-    store_word(at + 2 * pitch, multiplier.exponent);
-    if (!is_quick) store_word(out + pitch, -1);
-  }
-
  private:
   static constexpr std::make_integer_sequence<Index, 16> sixteen{};
 
@@ -107,6 +83,31 @@ struct ChannelNumbers {
     for (; i < count; ++i)
       total += static_cast<std::int8_t>(first[i * step]) * (first[i * step] >= 128 ? negative : 1);
     return total;
+  }
+
+ public:
+  /// Writes one `lane` of the block at `out`. Lane 0 must come first.
+  constexpr void write(const FilterSources& sources, Index channel, Weights weights, Byte* out,
+                       Index lane) const noexcept {
+    const FilterScales all = scales.with(sources.scales);
+    const Multiplier multiplier = all.multiplier(all.of(channel));
+    const std::int64_t bias =
+        is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
+    const auto sums = [&]() -> Bounds<std::int64_t> {
+      const std::int64_t reach = total_of<true>(weights, sixteen);
+      return {bias - 255 * reach, bias + 255 * reach};
+    };
+    std::int32_t words[QuickRescaler::words]{};
+    const bool is_quick = QuickRescaler::prepare(multiplier, results, sums, words);
+
+    constexpr Index pitch = 4 * ChannelBlock::width;
+    Byte* at = out + 4 * lane;
+    store_word(at,
+               static_cast<std::int32_t>(bias - staged_zero * total_of<false>(weights, sixteen)));
+    for (const std::int32_t word : words) store_word(at += pitch, word);
+    store_word(at + pitch, multiplier.mantissa);
+    store_word(at + 2 * pitch, multiplier.exponent);
+    if (!is_quick) store_word(out + pitch, -1);
   }
 };
 

@@ -72,13 +72,12 @@ struct DirectOptions {
   FilterQuantization quantization;
   bool fully_connected;
   std::span<Byte> workspace;
-  Scheduler scheduler;
 };
 
-/// Runs on checked tensors, in a workspace that starts at `memory`.
+/// Checks the quantisation.
 template <typename T>
-Status convolve(auto methods, const Convolution& problem, FilterOperands<T> operands,
-                const DirectOptions& options, const WorkspaceLayout& layout, Byte* memory) {
+Result<FilterLayer> direct_layer(const Convolution& problem,
+                                 const DirectOptions& options) noexcept {
   FilterLayer layer = direct_layer(problem);
   FilterNumbers& numbers = layer.numbers;
   if constexpr (std::is_same_v<T, float>) {
@@ -91,49 +90,66 @@ Status convolve(auto methods, const Convolution& problem, FilterOperands<T> oper
     numbers.scales.float_product = options.fully_connected && scales->per_channel == nullptr;
     WINDROW_TRY(numbers.quantize(given.input, given.output, problem.filters, options.activation));
   }
+  return layer;
+}
+
+/// Makes the table and the packed weights in `memory`, and points `operands` to them.
+template <typename T>
+void derive(auto methods, const FilterLayer& layer, FilterOperands<T>& operands,
+            const WorkspaceLayout& layout, Byte* memory) noexcept {
   const FilterSources sources{reinterpret_cast<const Byte*>(operands.weights),
                               reinterpret_cast<const Byte*>(operands.bias),
-                              numbers.scales.per_channel};
+                              layer.numbers.scales.per_channel};
   const auto made = [&](const auto& recipe, Byte* out) {
     recipe.fill(sources, out, {0, recipe.size().units});
     return out;
   };
-  with_method(methods, layer, [&]<typename Method>(const Method& method) {
+  with_method(methods, layer, [&]<typename Method>(const Method& /*method*/) {
     if constexpr (HasTable<Method>) operands.table = made(Method::table(layer), memory);
     if constexpr (PacksWeights<Method>)
       operands.weights =
           reinterpret_cast<T*>(made(Method::packing(layer), memory + layout.weights));
-    run_split(options.scheduler, method.units(), method.cost_per_unit(),
-              [&](Range units, Index part) {
-                method.run(operands, memory + layout.scratch + part * layout.scratch_pitch, units);
-              });
   });
-  return {};
 }
 
 template <TensorLike Input, TensorLike Weights, TensorLike Bias, TensorLike Output>
-Status convolve(auto methods, const Result<ConvolutionLayer>& layer, const Input& input,
-                const Weights& weights, const Bias& bias, Output& output,
-                const DirectOptions& options) {
+Result<FilterOperands<ValueOf<Input>>> checked_operands(const Result<ConvolutionLayer>& layer,
+                                                        const Input& input, const Weights& weights,
+                                                        const Bias& bias, Output& output) noexcept {
   using T = ValueOf<Input>;
   static_assert(OneOf<T, float, std::int8_t>, "a convolution is of float or of int8_t");
   static_assert(std::is_same_v<T, ValueOf<Weights>> && std::is_same_v<T, ValueOf<Output>>,
                 "the input, the weights and the output must have one element type");
   WINDROW_TRY(layer);
-  WINDROW_TRY(check_dense(output, Subject::Output));
   WINDROW_TRY(expect_shape(Subject::Output, output.layout(), layer->output));
-  WINDROW_TRY(check_apart(output, input, Subject::Input));
+  WINDROW_TRY(check_views_apart(input, output));
   WINDROW_TRY(check_apart(output, weights, Subject::Weights));
   const auto biases = bias_of<SumLane<T>>(output, bias, layer->problem.filters);
   WINDROW_TRY(biases);
-  const auto layout = lay_out_workspace(methods, layer->problem, options.scheduler.threads());
+  return FilterOperands<T>{input.data(), weights.data(), *biases, nullptr, output.data()};
+}
+
+/// For a dense input and output.
+template <TensorLike Input, TensorLike Weights, TensorLike Bias, TensorLike Output>
+Status convolve_dense(auto methods, const Result<ConvolutionLayer>& shapes, const Input& input,
+                      const Weights& weights, const Bias& bias, Output& output,
+                      const DirectOptions& options, const Scheduler& scheduler) {
+  auto operands = checked_operands(shapes, input, weights, bias, output);
+  WINDROW_TRY(operands);
+  const auto layout = lay_out_workspace(methods, shapes->problem, scheduler.threads());
   WINDROW_TRY(layout);
   const auto memory =
       claim_workspace(options.workspace, layout->bytes, input, weights, bias, output);
   WINDROW_TRY(memory);
-  return convolve<T>(methods, layer->problem,
-                     {input.data(), weights.data(), *biases, nullptr, output.data()}, options,
-                     *layout, *memory);
+  const auto layer = direct_layer<ValueOf<Input>>(shapes->problem, options);
+  WINDROW_TRY(layer);
+  derive(methods, *layer, *operands, *layout, *memory);
+  with_method(methods, *layer, [&](const auto& method) {
+    run_split(scheduler, method.units(), method.cost_per_unit(), [&](Range units, Index part) {
+      method.run(*operands, *memory + layout->scratch + part * layout->scratch_pitch, units);
+    });
+  });
+  return {};
 }
 
 }  // namespace WINDROW_ISA

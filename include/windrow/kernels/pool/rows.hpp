@@ -2,8 +2,7 @@
 /// A pool's options, its plan and its loop, with a lane for each channel.
 #pragma once
 
-#include <windrow/kernels/dense_operands.hpp>
-#include <windrow/kernels/scheduler.hpp>
+#include <windrow/core/quantization.hpp>
 #include <windrow/kernels/sliding_window.hpp>
 #include <windrow/simd/lane_group.hpp>
 
@@ -98,6 +97,22 @@ struct PoolSpan {
   }
 };
 
+/// An NHWC image whose channels lie side by side.
+template <typename T>
+struct Pixels {
+  T* first;
+  Index image_step;
+  Index row_step;
+  Index column_step;
+
+  static Pixels dense(T* first, Index height, Index width, Index channels) noexcept {
+    return {first, height * width * channels, width * channels, channels};
+  }
+  [[nodiscard]] T* at(Index image, Index row, Index column) const noexcept {
+    return first + (image * image_step + row * row_step + column * column_step);
+  }
+};
+
 inline namespace WINDROW_ISA {
 
 WINDROW_INLINE Floats average_of(Floats sums, Index count) noexcept {
@@ -117,32 +132,34 @@ WINDROW_INLINE Ints average_of(Ints sums, Index count) noexcept {
 
 /// `Lane` is the type in which elements are combined.
 template <Pooling pooling, typename Lane, typename T>
-void pool_rows(const PoolPlan<T> plan, const T* input, T* output, Range rows) noexcept {
-  const Index channels = plan.channels;
-  const Index row_step = plan.window.x.input * channels;
+void pool_rows(const PoolPlan<T> plan, const Pixels<const T> input, const Pixels<T> result,
+               Range rows) noexcept {
   const auto low = splat(static_cast<Lane>(plan.bounds.low));
   const auto high = splat(static_cast<Lane>(plan.bounds.high));
 
-  output += rows.begin * plan.window.x.output * channels;
-  for (Index row = rows.begin; row < rows.end; ++row) {
-    const auto y = PoolSpan::at(plan.window.y, row % plan.window.y.output);
-    const Index top = row / plan.window.y.output * plan.window.y.input + y.first;
-    for (Index column = 0; column < plan.window.x.output; ++column, output += channels) {
+  for (Index count = rows.begin; count < rows.end; ++count) {
+    const Index image = count / plan.window.y.output;
+    const Index row = count % plan.window.y.output;
+    const auto y = PoolSpan::at(plan.window.y, row);
+    for (Index column = 0; column < plan.window.x.output; ++column) {
       const auto x = PoolSpan::at(plan.window.x, column);
-      const T* const corner = input + top * row_step + x.first * channels;
+      const T* const corner = input.at(image, y.first, x.first);
+      T* const output = result.at(image, row, column);
       const Index inside = y.inside * x.inside;
       const Index terms =
           plan.border == Pool2dDescriptor::Border::Counted ? y.covered * x.covered : inside;
 
-      // Rows that span the image follow each other in memory, and so make one long row.
-      const Index length = x.inside == plan.window.x.input ? inside : x.inside;
-      const Index height = x.inside == plan.window.x.input ? 1 : y.inside;
+      // Rows that follow each other in memory make one long row.
+      const bool is_one_row = x.inside * input.column_step == input.row_step;
+      const Index length = is_one_row ? inside : x.inside;
+      const Index height = is_one_row ? 1 : y.inside;
 
-      for_each_lane_group<Lane>(channels, [&](auto group, Index channel) {
+      for_each_lane_group<Lane>(plan.channels, [&](auto group, Index channel) {
         const auto fold = [&](Vector<Lane> result, auto combine) {
           for (Index i = 0; i < height; ++i)
             for (Index j = 0; j < length; ++j)
-              result = combine(result, group.load(corner + channel + i * row_step + j * channels));
+              result = combine(result, group.load(corner + channel + i * input.row_step +
+                                                  j * input.column_step));
           return result;
         };
         if constexpr (pooling == Pooling::Max) {
@@ -159,7 +176,8 @@ void pool_rows(const PoolPlan<T> plan, const T* input, T* output, Range rows) no
 }
 
 template <Pooling pooling, typename T>
-void run_pool(const PoolPlan<T>& plan, const T* input, T* output, Range rows) noexcept {
+void run_pool(const PoolPlan<T>& plan, Pixels<const T> input, Pixels<T> output,
+              Range rows) noexcept {
   // A maximum needs no wider lanes, but without masks they let fewer channels fill a vector.
   if constexpr (pooling == Pooling::Max && (lanes<T>) > lanes<SumLane<T>>)
     if (has_masked_moves || plan.channels >= lanes<T>)
@@ -167,21 +185,12 @@ void run_pool(const PoolPlan<T>& plan, const T* input, T* output, Range rows) no
   pool_rows<pooling, SumLane<T>>(plan, input, output, rows);
 }
 
-template <Pooling pooling, TensorLike Input, TensorLike Output>
-Status pool_2d(const Input& input, Output& output, const Pool2dDescriptor& descriptor,
-               Quantization quantization, const Scheduler& scheduler) {
-  using T = ValueOf<Input>;
-  static_assert(OneOf<T, float, std::int8_t> && std::is_same_v<T, ValueOf<Output>>,
-                "a pool takes two tensors of float or two of int8_t");
-  WINDROW_TRY(check_dense(output, Subject::Output));
-  WINDROW_TRY(check_apart(output, input, Subject::Input));
-  const auto plan = plan_pool<T>(input.layout().shape(), descriptor, quantization);
-  WINDROW_TRY(plan);
-  WINDROW_TRY(expect_shape(Subject::Output, output.layout(), plan->output_shape()));
-  run_split(scheduler, plan->rows(), plan->cost_per_row(), [&](Range rows, Index) {
-    run_pool<pooling>(*plan, input.data(), output.data(), rows);
-  });
-  return {};
+/// For dense images.
+template <Pooling pooling, typename T>
+void run_pool(const PoolPlan<T>& plan, const T* input, T* output, Range rows) noexcept {
+  const auto& [batches, y, x] = plan.window;
+  run_pool<pooling>(plan, Pixels<const T>::dense(input, y.input, x.input, plan.channels),
+                    Pixels<T>::dense(output, y.output, x.output, plan.channels), rows);
 }
 
 }  // namespace WINDROW_ISA

@@ -220,9 +220,7 @@ Status reduce_tensors_along(const Function& function, const Axes& axes, const Sc
   using R = Reducing<Reducer, Function, ValueOf<In>...>;
   const auto plan = checked_reduction(R::kernel, Reducer::needs_terms, axes, out, in...);
   WINDROW_TRY(plan);
-  Index cost =
-      min_of(plan->run, plan->results.loop[0].extent) * (0 + ... + Index{sizeof(ValueOf<In>)});
-  if (!checked_multiply(cost, plan->terms.size)) cost = highest<Index>;
+  const Index cost = plan->cost_per_unit((0 + ... + Index{sizeof(ValueOf<In>)}));
   run_split(scheduler, plan->units(), cost, [&](Range units, Index /*part*/) {
     R{{function}}.run(*plan, units, out.data(), in.data()...);
   });

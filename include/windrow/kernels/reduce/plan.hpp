@@ -34,6 +34,11 @@ struct ReductionPlan {
   [[nodiscard]] constexpr Index units() const noexcept {
     return results.size == 0 ? 0 : results.size / results.loop[0].extent * runs_in_row();
   }
+  /// As `run_split` counts it.
+  [[nodiscard]] constexpr Index cost_per_unit(Index bytes_per_term) const noexcept {
+    Index cost = min_of(run, results.loop[0].extent) * bytes_per_term;
+    return checked_multiply(cost, terms.size) ? cost : highest<Index>;
+  }
 };
 
 /// What a plan needs to know of the kernel that will run it.
