@@ -78,6 +78,7 @@ TEST_CASE_FIXTURE(Inputs, "tables give the same numbers however they were saved"
   for (const auto& [table, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"1,2\n3,n/a\n", "line 2: \"n/a\" is not a number"},
            {"1,2\n3,4,5\n", "line 2 has 3 values"},
+           {"#N/A,2\n1,2\n3,4\n", "line 1: \"#N/A\" is not a number"},
            {"1.234;2\n3,5;4\n", "use one decimal mark"},
            {"1,2\n3,4\n5,6\n", "3 rows of 2"},
            {"x,y\n", "holds no numbers"},

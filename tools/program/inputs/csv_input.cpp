@@ -33,7 +33,8 @@ class NumberTable {
   Failure add_row(std::vector<std::string>& cells, Index line) {
     if (separator_ == ' ') std::erase(cells, "");
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (cells.empty() || cells[0].starts_with('#')) return {};
+    // A comment's mark stands alone, unlike that of a spreadsheet's #N/A.
+    if (cells.empty() || cells[0] == "#" || cells[0].starts_with("# ")) return {};
     if (columns_ == 0 && is_heading(cells)) {
       has_row_labels_ = cells[0].empty();
       return {};

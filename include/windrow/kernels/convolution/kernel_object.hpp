@@ -85,7 +85,7 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
     BoundedLayout input{};
     BoundedLayout output{};
     Byte* memory = nullptr;
-    Index slots = 0;  ///< None if there is no work.
+    Index threads = 0;  ///< None if there is no work.
   };
 
   template <typename To, typename From>
@@ -116,15 +116,16 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
                                    {whole.input[0], parts->bands.y.output, band[2], band[3]});
     WINDROW_TRY(to);
 
-    const Index slots = clamp<Index>(
-        (std::ssize(workspace) - parts->fixed_bytes()) / parts->slot_bytes, 1, most_slots);
-    const auto memory = claim_workspace(workspace, parts->fixed_bytes() + slots * parts->slot_bytes,
-                                        input, weights, bias, output);
+    const Index threads = clamp<Index>(
+        (std::ssize(workspace) - parts->fixed_bytes()) / parts->slot_bytes, 1, most_threads);
+    const auto memory =
+        claim_workspace(workspace, parts->fixed_bytes() + threads * parts->slot_bytes, input,
+                        weights, bias, output);
     WINDROW_TRY(memory);
     const auto layer = direct_layer<T>(parts->bands.band.problem,
                                        Call::options(descriptor, quantization, workspace));
     WINDROW_TRY(layer);
-    return Bound{*parts, *layer, retyped<Byte>(*operands), *from, *to, *memory, slots};
+    return Bound{*parts, *layer, retyped<Byte>(*operands), *from, *to, *memory, threads};
   }
 
   template <typename T>
@@ -150,7 +151,7 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
     const auto parts = BandWorkspace::of<Call, T>(Call::as_image(input, weights, descriptor));
     WINDROW_TRY(parts);
     Index bytes = parts->slot_bytes;
-    if (!checked_multiply(bytes, clamp<Index>(threads, 1, most_slots)) ||
+    if (!checked_multiply(bytes, clamp<Index>(threads, 1, most_threads)) ||
         !checked_add(bytes, parts->fixed_bytes()))
       return Status{Error::TooLarge, Subject::Scratch};
     return max_of(static_cast<std::size_t>(bytes), *dense);
@@ -173,13 +174,13 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
     this->clear_work();
     const auto bound = bind(input, weights, bias, output, descriptor, workspace, quantization);
     WINDROW_TRY(bound);
-    if (bound->slots == 0) return {};
+    if (bound->threads == 0) return {};
     bound_ = *bound;
     run_ = run_as<T>;
     auto operands = retyped<T>(bound_.operands);
     derive(Call::template methods<T>, bound_.layer, operands, bound_.parts.derived, bound_.memory);
     bound_.operands = retyped<Byte>(operands);
-    for (Index i = 0; i < bound_.slots; ++i) slot(i)[bound_.parts.flag] = 0;
+    for (Index i = 0; i < bound_.threads; ++i) slot(i)[bound_.parts.flag] = 0;
 
     const BoundedLayout& rows = bound_.output;
     Index cost = weights.layout().size() / 4 + 1;
@@ -196,13 +197,13 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
 
   /// Writes all of the output, on as many threads as the workspace is for, at most.
   void run(const Scheduler& scheduler) const {
-    this->run_parts(Scheduler{scheduler, min_of(scheduler.threads(), bound_.slots)},
+    this->run_parts(Scheduler{scheduler, min_of(scheduler.threads(), bound_.threads)},
                     [this](Range rows, Index part) { run_(bound_, slot(part), rows); });
   }
 
  private:
   friend Kernel<FilterKernelObject>;
-  static constexpr Index most_slots = 1024;
+  static constexpr Index most_threads = 1024;
 
   [[nodiscard]] Byte* slot(Index number) const noexcept {
     return bound_.memory + bound_.parts.derived.scratch + number * bound_.parts.slot_bytes;
@@ -211,7 +212,7 @@ class FilterKernelObject : public Kernel<FilterKernelObject<Call>> {
   void run_range(Range rows) const noexcept {
     Index free = 0;
     while (__atomic_test_and_set(slot(free) + bound_.parts.flag, __ATOMIC_ACQUIRE))
-      free = (free + 1) % bound_.slots;
+      free = (free + 1) % bound_.threads;
     run_(bound_, slot(free), rows);
     __atomic_clear(slot(free) + bound_.parts.flag, __ATOMIC_RELEASE);
   }
