@@ -22,6 +22,12 @@ WINDROW_INLINE Floats lane_scale(Floats x, Ints n) noexcept {
 #endif
 }
 
+/// From the constant term up. The terms are paired, so that half as many steps wait for each other.
+WINDROW_INLINE Floats polynomial(Floats x, Floats square, const float (&factor)[6]) noexcept {
+  const auto pair = [&](int i) { return multiply_add(splat(factor[i + 1]), x, splat(factor[i])); };
+  return multiply_add(multiply_add(pair(4), square, pair(2)), square, pair(0));
+}
+
 /// Within 2 ulp. Overflows to infinity, underflows to 0 and passes NaN through.
 WINDROW_INLINE Floats lane_exp(Floats x) noexcept {
   x = lane_clamp(x, splat(-104.0F), splat(89.0F));
@@ -34,17 +40,10 @@ WINDROW_INLINE Floats lane_exp(Floats x) noexcept {
   Floats rest = lane_as_written(multiply_add(to_floats(n), splat(-0x1.63p-1F), lane_as_written(x)));
   rest = multiply_add(to_floats(n), splat(2.12194440e-4F), rest);
 
-  Floats series = splat(1.0F / 5040);
-  const auto next_term = [&](float factor) { series = multiply_add(series, rest, splat(factor)); };
-  next_term(1.0F / 720);
-  next_term(1.0F / 120);
-  next_term(1.0F / 24);
-  next_term(1.0F / 6);
-  next_term(1.0F / 2);
-  next_term(1);
-  next_term(1);
-
-  return lane_scale(series, n);
+  const Floats square = rest * rest;
+  const Floats series = polynomial(
+      rest, square, {1.0F / 2, 1.0F / 6, 1.0F / 24, 1.0F / 120, 1.0F / 720, 1.0F / 5040});
+  return lane_scale(lane_as_written(multiply_add(series, square, rest)) + splat(1.0F), n);
 }
 
 /// Within 2 ulp. Of 0 it is minus infinity, and of a negative number NaN.
@@ -86,14 +85,10 @@ WINDROW_INLINE Floats lane_tanh(Floats x) noexcept {
   const Floats rest = multiply_add(lane_as_written(shifted - rounder), splat(-0.346573590F), x);
 
   // Half of e^(2 x) - 1, which does not cancel.
-  Floats series = splat(4.0F / 315);
-  const auto next_term = [&](float factor) { series = multiply_add(series, rest, splat(factor)); };
-  next_term(2.0F / 45);
-  next_term(2.0F / 15);
-  next_term(1.0F / 3);
-  next_term(2.0F / 3);
-  next_term(1);
-  const Floats half = multiply_add(multiply_add(series * rest, rest, rest), power,
+  const Floats square = rest * rest;
+  const Floats series =
+      polynomial(rest, square, {1, 2.0F / 3, 1.0F / 3, 2.0F / 15, 2.0F / 45, 4.0F / 315});
+  const Floats half = multiply_add(multiply_add(series, square, rest), power,
                                    lane_as_written(multiply_add(power, splat(0.5F), splat(-0.5F))));
   return lane_divide(half, lane_as_written(half) + splat(1.0F));
 }

@@ -118,8 +118,16 @@ WINDROW_INLINE void run_row(const Op& op, Index length, Out* out, Readers... in)
   }
   const Index last = length - Op::block;
   HeldBlock<Op, Out> tail;
-  op.run_block(in.block_at(last)..., tail.results);
-  for (Index i = 0; i < last; i += Op::block) op.run_block(in.block_at(i)..., out + i);
+  if constexpr (IsLight<Op>) {
+    // Memory sets the pace, and it is a sixth faster when it is read in order.
+    Index i = 0;
+    for (; i < last - Op::block; i += Op::block) op.run_block(in.block_at(i)..., out + i);
+    op.run_block(in.block_at(last)..., tail.results);
+    op.run_block(in.block_at(i)..., out + i);
+  } else {
+    op.run_block(in.block_at(last)..., tail.results);
+    for (Index i = 0; i < last; i += Op::block) op.run_block(in.block_at(i)..., out + i);
+  }
   tail.store(out + last);
 }
 
@@ -232,36 +240,42 @@ struct RowRoutine {
   bool is_light;
 };
 
+/// An input's step is 1, or 0 to repeat a block. Each block is stored once the next is computed, so
+/// that the two may overlap, even in place, and all stores still come in order.
 template <typename Op, typename Out, typename... In>
 WINDROW_INLINE void run_light_row(const Op& op, Index length, Out* out,
                                   const Grid<const In>... in) noexcept {
   const Index last = length - Op::block;
-  HeldBlock<Op, Out> tail;
-  op.run_block(in.at + last * in.step..., tail.results);
-  if (last > 0) {
-    HeldBlock<Op, Out> head;
-    op.run_block(in.at..., head.results);
-    // Along a long row, aligned stores repay the block that they cost.
-    Index i = Op::block;
-    if (length >= 32 * Op::block) i -= (widest_move - distance_to_alignment(out)) % Op::block;
-    for (; i < last; i += Op::block) op.run_block(in.at + i * in.step..., out + i);
-    head.store(out);
+  HeldBlock<Op, Out> held;
+  HeldBlock<Op, Out> next;
+  op.run_block(in.at..., held.results);
+  Out* place = out;
+  // Along a long row, aligned stores repay the block that they cost.
+  Index i = Op::block;
+  if (length >= 32 * Op::block) i -= (widest_move - distance_to_alignment(out)) % Op::block;
+  for (; i < last; i += Op::block) {
+    op.run_block(in.at + i * in.step..., next.results);
+    held.store(place);
+    next.store(held.results);
+    place = out + i;
   }
-  tail.store(out + last);
+  if (last > 0) op.run_block(in.at + last * in.step..., next.results);
+  held.store(place);
+  if (last > 0) next.store(out + last);
 }
 
 template <typename Op, typename Out, typename... In, std::size_t... i>
-WINDROW_INLINE void run_erased_rows(const Op& op, Plane plane, const Grid<Byte>* grids,
+WINDROW_INLINE void run_erased_rows(const Op& op, Plane plane, const Grid<Byte>* shared,
                                     std::index_sequence<i...> /*inputs*/) noexcept {
-  Byte* at[]{grids[i].at..., grids[sizeof...(In)].at};
+  const Grid<Byte> grids[]{shared[i]..., shared[sizeof...(In)]};  // No store can change a copy.
   for (Index row = 0; row < plane.rows; ++row) {
+    Byte* const at[]{grids[i].from(row, 0).at..., grids[sizeof...(In)].from(row, 0).at};
     Out* const out = reinterpret_cast<Out*>(at[sizeof...(In)]);
     if constexpr (IsLight<Op>)
       run_light_row(op, plane.length, out,
                     Grid<const In>{reinterpret_cast<In*>(at[i]), grids[i].step == 0 ? 0 : 1, 0}...);
     else
       run_row(op, plane.length, out, Reader<1, In>{reinterpret_cast<In*>(at[i])}...);
-    ((at[i] += grids[i].pitch), ..., (at[sizeof...(In)] += grids[sizeof...(In)].pitch));
   }
 }
 

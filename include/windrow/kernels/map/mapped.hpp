@@ -61,29 +61,72 @@ struct Mapped {
   }
 };
 
+/// A `Grid` of dense rows, which is small enough to be passed in registers.
+template <typename T>
+struct Pitched {
+  T* at;
+  Index pitch;
+
+  static Pitched in_bytes(Grid<Byte> grid) noexcept {
+    return {reinterpret_cast<T*>(grid.at), grid.pitch / Index{sizeof(T)}};
+  }
+  WINDROW_INLINE void next_row() noexcept { at += pitch; }
+};
+
+/// Rows of at least one block, with nothing around the loop that a short row would notice.
+template <typename Op, typename Out, typename... In>
+WINDROW_NOINLINE void map_dense_rows(const Op op, Index length, Index rows, Pitched<Out> out,
+                                     Pitched<const In>... in) noexcept {
+  const Index last = length - Op::block;
+  for (; rows > 0; --rows, ((out.next_row()), ..., in.next_row())) {
+    Index i = 0;
+    // Along a long row, aligned stores repay the block that they cost.
+    if (length >= 32 * Op::block && distance_to_alignment(out.at) % Op::block != 0) [[unlikely]] {
+      i = distance_to_alignment(out.at) % Op::block;
+      run_pair(op, 0, i, out.at, in.at...);
+      i += Op::block;
+    }
+    for (; i < last - Op::block; i += Op::block) op.run_block(in.at + i..., out.at + i);
+    run_pair(op, i, last, out.at, in.at...);
+  }
+}
+
+/// A `RowRoutine` that takes that loop when it can.
+template <typename Op, typename Out, typename... In>
+void map_erased_rows(const void* op, Plane plane, const Grid<Byte>* grids) noexcept {
+  [&]<std::size_t... i>(std::index_sequence<i...>) WINDROW_INLINE_LAMBDA {
+    if (((grids[i].step == 0) || ...)) return run_rows_of<Op, Out, In...>(op, plane, grids);
+    map_dense_rows(*static_cast<const Op*>(op), plane.length, plane.rows,
+                   Pitched<Out>::in_bytes(grids[sizeof...(In)]),
+                   Pitched<const In>::in_bytes(grids[i])...);
+  }
+  (std::index_sequence_for<In...>{});
+}
+
 /// Writes `function(in...)` for the row-major positions in `range`, at any strides.
 template <typename Function, typename Out, typename... In>
 WINDROW_INLINE void map_elements(const Loops<sizeof...(In) + 1>& loops, const Function& function,
                                  Range range, Out* out, const In*... in) noexcept {
-  const Mapped<Function, shared_lanes<Out, In...>(), Out, In...> op{function};
-  if constexpr (is_application_core)
-    elementwise_shared(loops, op, range, out, in...);
-  else
+  using Op = Mapped<Function, shared_lanes<Out, In...>(), Out, In...>;
+  const Op op{function};
+  if constexpr (is_application_core) {
+    const Strand strands[]{strand_of(in)..., strand_of(out)};
+    run_tiles(loops, {map_erased_rows<Op, Out, In...>, &op, Op::block, true}, strands, range);
+  } else {
     run_loops(loops, std::index_sequence_for<In...>{}, op, range, out, in...);
+  }
 }
 
 /// The same for a plane of dense rows, which on an application core hold a block at least.
 template <typename Function, typename Out, typename... In>
 WINDROW_INLINE void map_rows(const Function& function, Plane plane, Grid<Out> out,
                              Grid<const In>... in) noexcept {
-  using Op = Mapped<Function, shared_lanes<Out, In...>(), Out, In...>;
-  const Op op{function};
-  if constexpr (is_application_core) {
-    const Grid<Byte> grids[]{in_bytes(in)..., in_bytes(out)};
-    run_rows_of<Op, Out, In...>(&op, plane, grids);
-  } else {
+  const Mapped<Function, shared_lanes<Out, In...>(), Out, In...> op{function};
+  if constexpr (is_application_core)
+    map_dense_rows(op, plane.length, plane.rows, Pitched<Out>{out.at, out.pitch},
+                   Pitched<const In>{in.at, in.pitch}...);
+  else
     run_any_rows(op, plane, out, in...);
-  }
 }
 
 /// The step between the elements of a row of `L`, if the type fixes one that a vector of `n` can be

@@ -49,6 +49,20 @@ WINDROW_INLINE void copy_short_runs(Plane plane, Grid<const Byte> from, Grid<Byt
   }
 }
 
+/// For rows so long that aligned stores repay the move that they cost.
+WINDROW_INLINE void copy_aligned_runs(Plane plane, Grid<const Byte> from, Grid<Byte> to) noexcept {
+  const Index last = plane.length - widest_move;
+  for (Index row = 0; row < plane.rows; ++row) {
+    const Byte* const in = from.from(row, 0).at;
+    Byte* const out = to.from(row, 0).at;
+    move_bytes<widest_move>(in, out);
+#pragma GCC unroll 2
+    for (Index i = distance_to_alignment(out + 1) + 1; i < last; i += widest_move)
+      move_bytes<widest_move>(in + i, out + i);
+    move_bytes<widest_move>(in + last, out + last);
+  }
+}
+
 /// Copies dense rows, whose length counts bytes.
 inline void copy_runs(Plane plane, const Byte* source, Index source_pitch, Byte* target,
                       Index target_pitch) noexcept {
@@ -57,12 +71,13 @@ inline void copy_runs(Plane plane, const Byte* source, Index source_pitch, Byte*
   if constexpr (is_application_core) {
     if (plane.length < widest_move) return copy_short_runs<widest_move / 2>(plane, from, to);
     // From here on a call costs little, and the C library knows this processor's caches.
-    if (plane.length >= 512) {
+    if (plane.length >= 32 * widest_move) {
       for (Index row = 0; row < plane.rows; ++row)
         __builtin_memcpy(to.from(row, 0).at, from.from(row, 0).at,
                          static_cast<std::size_t>(plane.length));
       return;
     }
+    if (plane.length >= 8 * widest_move) return copy_aligned_runs(plane, from, to);
   }
   copy_pieces<widest_move>(plane, from, to,
                            [](const Byte* in, Byte* out) { move_bytes<widest_move>(in, out); });

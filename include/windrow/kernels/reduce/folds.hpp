@@ -97,14 +97,18 @@ struct Folds {
   /// Each row has one term of each result. There is room for a block of totals at least.
   WINDROW_INLINE void across(Part part, const Slab* slabs, Index first,
                              Total* totals) const noexcept {
-    // No more rows at a time than any first-level cache has ways.
-    constexpr Index group = 8;
+    // Rows that lie far apart go no more at a time than any first-level cache has ways.
+    const Index group = magnitude(slabs[0].pitch) <= 512 && !FindsPlace<Reducer> ? 64 : 8;
     const RowEnd<Partials> end{part.length};
     for (Index layer = 0; layer < part.layers; ++layer) {
       const auto term = terms_of(slabs, layer, std::index_sequence_for<In...>{});
       for (Index top = 0; top < part.rows; top += group) {
         const Range rows{top, min_of(top + group, part.rows)};
-        for (Index next = 0; next < part.length; next += n) {
+        Index next = 0;
+        if constexpr (!FindsPlace<Reducer> && is_application_core)
+          for (; next + wide * n <= part.length; next += wide * n)
+            add_wide_column(rows, term, next, totals);
+        for (; next < part.length; next += n) {
           const Index i = min_of(next, end.at);
           Partials partials = fold_column<Reducer>(
               rows, [&](Index row) WINDROW_INLINE_LAMBDA { return term(row, i); });
@@ -117,6 +121,8 @@ struct Folds {
   }
 
  private:
+  static constexpr Index wide = 4;
+
   template <std::size_t... k>
   WINDROW_INLINE auto terms_of(const Slab* slabs, Index layer,
                                std::index_sequence<k...> /*inputs*/) const noexcept {
@@ -134,6 +140,21 @@ struct Folds {
     for (Index row = rows.begin; row < rows.end; ++row)
       partials = typename By::Combine{}(partials, term(row));
     return partials;
+  }
+
+  /// `wide` blocks side by side, so that none waits for another.
+  WINDROW_INLINE static void add_wide_column(Range rows, const auto& term, Index i,
+                                             Total* totals) noexcept {
+    Partials partials[wide];
+#pragma GCC unroll 4
+    for (Partials& some : partials) some = Partials::all(Reducer::identity);
+    for (Index row = rows.begin; row < rows.end; ++row) {
+#pragma GCC unroll 4
+      for (Index k = 0; k < wide; ++k)
+        partials[k] = typename Reducer::Combine{}(partials[k], term(row, i + k * n));
+    }
+#pragma GCC unroll 4
+    for (Index k = 0; k < wide; ++k) add_columns(partials[k], rows, term, i, 0, totals + i + k * n);
   }
 
   /// The position of the first term that equals `wanted`.
