@@ -63,11 +63,15 @@ def instructions(program: Path, rows: int, length: int, broadcast: bool) -> int:
     return int(re.findall(r"Collected : (\d+)", run.stderr)[0])
 
 
+def best_compile_seconds(sources: dict[str, str]) -> dict[str, float]:
+    rounds = [[compile_seconds(source) for source in sources.values()] for _ in range(ROUNDS)]
+    return dict(zip(sources, map(min, zip(*rounds, strict=True)), strict=True))
+
+
 def main() -> None:
-    rounds = [[compile_seconds(source) for source in SOURCES.values()] for _ in range(ROUNDS)]
-    best = [min(times) for times in zip(*rounds, strict=True)]
-    for name, seconds in zip(SOURCES, best, strict=True):
-        print(f"{name}: {seconds:.2f} s to compile, {seconds / best[0]:.2f}x")
+    best = best_compile_seconds(SOURCES)
+    for name, seconds in best.items():
+        print(f"{name}: {seconds:.2f} s to compile, {seconds / best['xsimd alone']:.2f}x")
 
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "count"

@@ -33,10 +33,13 @@ def clang_flags(board: str) -> list[str]:
     return ["--target=arm-none-eabi", "-fshort-enums", "-nostdlibinc", *headers]
 
 
-def build(board: str, compiler: str, options: list[str], source: Path, folder: Path) -> Path:
-    """Builds an image from one source file, in `folder`."""
+def build(
+    board: str, compiler: str, options: list[str], source: Path, folder: Path, *more: Path
+) -> Path:
+    """Builds an image from a source file and any `more`, in `folder`."""
     flags = [*cpu_flags(board), f"-I{BOARDS}", *options]
     sources = [source, BOARDS / "startup.cpp", BOARDS / "semihosting.cpp", HERE / "hooks.cpp"]
+    sources += more
     objects = [folder / f"{each.stem}.o" for each in sources]
     target = [] if compiler == GCC else clang_flags(board)
     for each, made in zip(sources, objects, strict=True):
