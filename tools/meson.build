@@ -41,6 +41,7 @@ program_text = static_library(
     'program/pictures.cpp',
     'program/profile.cpp',
     'program/report.cpp',
+    'program/sequence.cpp',
     'program/sources.cpp',
     'program/workload.cpp',
   ),

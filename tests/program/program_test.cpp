@@ -16,6 +16,19 @@ using Names = std::set<std::string>;
 const std::string models = "'" WINDROW_FIXTURES "/../../examples/models'/";
 const std::string hostile_name = "\x1b[2J\"];<b>&\\N\n\xff";
 
+TEST_CASE_FIXTURE(Program, "a sequence runs entry by entry, and stacks the outputs") {
+  save_float_sum();
+  save("as.npy", {3, 2}, {1, 2, 3, 4, 5, 6});
+  save("bs.npy", {3, 2}, {10, 10, 20, 20, 30, 30});
+  save("short.npy", {2, 2}, {1, 2, 3, 4});
+  check_refused("run sum --sequence -i as.npy -i short.npy -o out", "have 3 entries");
+  check_refused("run sum --sequence -i as.npy -i b.npy -o out", "needs a leading axis");
+  check_refused("run sum --sequence --random-inputs -o out", "needs an input from a file");
+  succeed("run sum --sequence -i as.npy -i bs.npy -o out");
+  CHECK(output() == Floats{21, 22, 43, 44, 65, 66});
+  CHECK(contains(succeed("run sum --sequence -i as.npy -i bs.npy"), "float32[3, 2]"));
+}
+
 TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with status 2") {
   CHECK(contains(succeed("--help"), "inspect"));
   CHECK(succeed("--version") == std::string{"windrow "} + version + "\n");

@@ -2,6 +2,7 @@
 /// A classifier's best classes, for `--labels` and `--top`.
 #pragma once
 
+#include <windrow/graph/tensor_info.hpp>
 #include <windrow/host/npy.hpp>
 
 #include "commands.hpp"

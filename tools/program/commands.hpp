@@ -28,6 +28,7 @@ struct Options {
   double seconds = 0.5;
 
   // run
+  bool sequence = false;
   std::string output_dir;
   std::string trace;
   std::string minmax;

@@ -62,7 +62,9 @@ Failure Job::prepare(bool random) {
     const Wanted own = wanted_by(session_, port);
     auto array = file ? read_input(*file, own, options_) : random_input(own.info);
     WINDROW_TRY(array);
-    const Array& input = *array;
+    Array& input = *array;
+    if (file && options_.sequence)
+      WINDROW_TRY(detail::in_file(file->path, sequence_.take(port, own.info.shape.rank(), input)));
     const Memory memory = inputs_.emplace_back(input.bytes.size()).memory();
     if (memory.size() < input.bytes.size()) return detail::out_of_memory(input.bytes.size());
     std::ranges::copy(input.bytes, memory.data());
@@ -92,6 +94,12 @@ Failure Job::execute() {
                  " to " + type_and_shape(given.info) + ": ";
   }
   return about_model(options_, {failure.error(), resized + failure.message()});
+}
+
+Result<std::vector<Array>, Failure> Job::results() {
+  if (options_.sequence) return sequence_.run(*this, options_);
+  WINDROW_TRY(execute());
+  return outputs_of(session_);
 }
 
 void Job::warn_of_resizing() const {

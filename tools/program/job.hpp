@@ -7,6 +7,7 @@
 #include <windrow/host/thread_pool.hpp>
 
 #include "model.hpp"
+#include "sequence.hpp"
 
 namespace windrow::program {
 
@@ -18,6 +19,9 @@ class Job {
   Failure prepare(bool random);
 
   Failure execute();
+
+  /// The outputs of one run or, with `--sequence`, those of all its runs.
+  Result<std::vector<Array>, Failure> results();
 
   /// Tells standard error of each input that is resized along an axis that the model fixes.
   void warn_of_resizing() const;
@@ -36,6 +40,7 @@ class Job {
   ThreadPool pool_;
   std::vector<Byte> bytes_;
   Session session_;
+  Sequence sequence_;
   std::vector<detail::HeapBlock> inputs_;  // Aligned, so that no vector load splits a cache line.
   std::vector<std::string> input_files_;
   std::vector<std::string> warnings_;

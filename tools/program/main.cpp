@@ -120,6 +120,8 @@ class CommandLine {
     add_inputs(sub);
     sub.add_flag("--random-inputs", options_.random_inputs,
                  "Fill the other inputs with seeded random values");
+    sub.add_flag("--sequence", options_.sequence,
+                 "Run along a further leading axis of the inputs, keeping the state");
     sub.add_option("-o,--output-dir", options_.output_dir, "Write output_0.npy and so on here")
         ->type_name("DIR");
     sub.add_option("--trace", options_.trace, "Write a Chrome trace for Perfetto")

@@ -59,13 +59,13 @@ std::vector<fs::path> stale_outputs(const fs::path& folder, Index count) {
 }
 
 /// Writes `files` and the outputs, so that the folder holds the outputs of this run alone.
-Failure save(Job& job, const Options& options, std::vector<FileContent> files) {
-  const auto outputs = job.session().context().desc.outputs;
+Failure save(const Job& job, const Options& options, const std::vector<Array>& outputs,
+             std::vector<FileContent> files) {
   const fs::path folder{options.output_dir};
   for (Index index = 0; !folder.empty() && index < std::ssize(outputs); ++index) {
-    const PortDescription& output = outputs[static_cast<std::size_t>(index)];
-    files.push_back({folder / output_name(index),
-                     encode_npy(output.info.type, output.info.shape, output.buffer)});
+    const Array& output = outputs[static_cast<std::size_t>(index)];
+    files.push_back(
+        {folder / output_name(index), encode_npy(output.type, output.shape, output.bytes.data())});
   }
   const NewFolder created{folder};
   const Sources sources{options, job.input_files()};
@@ -81,29 +81,26 @@ Failure save(Job& job, const Options& options, std::vector<FileContent> files) {
   return transaction.commit();
 }
 
-Result<std::string, Failure> classes_of(Session& session, const Options& options) {
-  std::vector<Scores> outputs;
-  for (Index index = 0; index < session.model().output_count(); ++index) {
-    const PortDescription output = *session.output(index);
-    PortInfo port = *session.model().output(index);
-    port.info = output.info;
-    outputs.push_back({describe("output", port), output.info, output.buffer});
+std::vector<Scores> with_headings(const Session& session, const std::vector<Array>& outputs) {
+  std::vector<Scores> headed;
+  for (const Array& output : outputs) {
+    PortInfo port = *session.model().output(headed.size());
+    port.info = session.context().desc.outputs[headed.size()].info;
+    port.info.shape = output.shape;
+    headed.push_back({describe("output", port), port.info, output.bytes.data()});
   }
-  return best_classes(outputs, options);
+  return headed;
 }
 
-void print_outputs(Session& session) {
-  for (Index index = 0; index < session.model().output_count(); ++index) {
-    const PortDescription output = *session.output(index);
-    PortInfo port = *session.model().output(index);
-    port.info = output.info;
+void print_outputs(const std::vector<Scores>& outputs) {
+  for (const Scores& output : outputs) {
     const std::string text = visit_type(output.info.type, [&]<typename T>(T) {
       using Stored = std::conditional_t<std::is_same_v<T, bool>, Byte, T>;  // A file's may be 2.
       return to_string(TensorAccessor<const Stored, BoundedLayout>{
-          static_cast<const Stored*>(output.buffer), BoundedLayout{output.info.shape}});
+          static_cast<const Stored*>(output.data), BoundedLayout{output.info.shape}});
     });
     // Under a fuller heading than its own.
-    std::cout << describe("output", port) << text.substr(text.find('\n')) << '\n';
+    std::cout << output.heading << text.substr(text.find('\n')) << '\n';
   }
 }
 
@@ -115,9 +112,12 @@ Failure run(const Options& options) {
   Session& session = job.session();
 
   // The ranges have a run of their own, since it is not fused. It also warms the caches.
+  // The outputs are those of this first run, since later ones no longer have the starting state.
   MinMaxRecorder ranges;
   if (!options.minmax.empty()) session.options() = {.dump_minmax = true, .observer = ranges};
-  WINDROW_TRY(job.execute());
+  const auto outputs = job.results();
+  WINDROW_TRY(outputs);
+  const std::vector<Scores> headed = with_headings(session, *outputs);
   job.warn_of_resizing();
 
   TraceRecorder trace;
@@ -128,15 +128,15 @@ Failure run(const Options& options) {
   const auto tables = options.profile ? profile(job, options) : std::string{};
   WINDROW_TRY(tables);
   const bool classifies = !options.labels.empty() || options.top != 0;
-  const auto classes = classifies ? classes_of(session, options) : std::string{};
+  const auto classes = classifies ? best_classes(headed, options) : std::string{};
   WINDROW_TRY(classes);
 
   std::vector<FileContent> files;
   if (!options.trace.empty()) files.push_back(text_file(options.trace, trace.json()));
   if (!options.minmax.empty()) files.push_back(text_file(options.minmax, ranges.json()));
-  WINDROW_TRY(save(job, options, std::move(files)));
+  WINDROW_TRY(save(job, options, *outputs, std::move(files)));
 
-  if (options.output_dir.empty() && !classifies) print_outputs(session);
+  if (options.output_dir.empty() && !classifies) print_outputs(headed);
   std::cout << *classes << *tables;
   return {};
 }
