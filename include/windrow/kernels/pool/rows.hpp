@@ -132,7 +132,7 @@ WINDROW_INLINE Ints average_of(Ints sums, Index count) noexcept {
 
 /// `Lane` is the type in which elements are combined.
 template <Pooling pooling, typename Lane, typename T>
-void pool_rows(const PoolPlan<T> plan, const Pixels<const T> input, const Pixels<T> result,
+void pool_rows(const PoolPlan<T> plan, const Pixels<const T> input, const Pixels<T> pooled,
                Range rows) noexcept {
   const auto low = splat(static_cast<Lane>(plan.bounds.low));
   const auto high = splat(static_cast<Lane>(plan.bounds.high));
@@ -144,7 +144,7 @@ void pool_rows(const PoolPlan<T> plan, const Pixels<const T> input, const Pixels
     for (Index column = 0; column < plan.window.x.output; ++column) {
       const auto x = PoolSpan::at(plan.window.x, column);
       const T* const corner = input.at(image, y.first, x.first);
-      T* const output = result.at(image, row, column);
+      T* const output = pooled.at(image, row, column);
       const Index inside = y.inside * x.inside;
       const Index terms =
           plan.border == Pool2dDescriptor::Border::Counted ? y.covered * x.covered : inside;
