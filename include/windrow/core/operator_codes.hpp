@@ -48,7 +48,7 @@ enum class Builtin : std::int32_t {
 };
 
 /// The layers of .armnn, by union tag. A layer whose descriptor picks the function (Activation,
-/// Pooling2d, ElementwiseBinary) goes by that function, which has a code from 128 if it has no tag.
+/// Comparison and others) goes by that function, which has a code from 128 if it has no tag.
 enum class ArmnnLayer : std::int32_t {
   None, Activation, Addition, BatchToSpaceNd, BatchNormalization, Constant, Convolution2d,
   DepthwiseConvolution2d, FullyConnected, Input, Multiplication, Output, Permute, Pooling2d,
@@ -62,7 +62,9 @@ enum class ArmnnLayer : std::int32_t {
   ElementwiseBinary, ReverseV2, Tile, ScatterNd,
   Sigmoid = 128, TanH, Linear, ReLu, BoundedReLu, SoftReLu, LeakyReLu, AbsActivation, Sqrt,
   Square, Elu, HardSwish, Gelu, MaxPooling2d, AveragePooling2d, L2Pooling2d, SqDiff, Power,
-  FloorDiv
+  FloorDiv, GreaterOrEqual, Less, LessOrEqual, NotEqual, LogicalAnd, LogicalOr, Exp, Neg,
+  LogicalNot, Log, Sin, Ceil, ArgMin, ArgMax, ReduceSum, ReduceMax, ReduceMean, ReduceMin,
+  ReduceProd
 };
 
 // clang-format on

@@ -24,7 +24,9 @@ struct Choice {
 
   constexpr T operator()(T a, T b) const noexcept { return prefers_first(a, b) ? a : b; }
 
-  static constexpr Index block = lanes<T>;
+  /// Plain integers, as in `Combination`, do not repay a vector loop.
+  static constexpr Index block =
+      sizeof(T) < 4 || std::is_floating_point_v<T> ? register_lanes<T> : 0;
   static constexpr Index unroll = 4;
 
   WINDROW_INLINE void run_block(const T* a, const T* b, T* out) const noexcept {

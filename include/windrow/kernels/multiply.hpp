@@ -2,9 +2,7 @@
 /// Element-wise products, with NumPy's broadcasting. int8 equals TensorFlow Lite's bit for bit.
 #pragma once
 
-#include <windrow/kernels/elementwise/combination.hpp>
-#include <windrow/kernels/elementwise/scale_ratios.hpp>
-#include <windrow/simd/conversions.hpp>
+#include <windrow/kernels/elementwise/on_steps.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -16,53 +14,35 @@ struct Times {
   }
 };
 
-struct QuantizedProduct {
-  using Lhs = std::int8_t;
-  using Rhs = std::int8_t;
-  using Out = std::int8_t;
-
+/// The formula for operands of this many bytes.
+template <std::size_t bytes>
+struct StepProduct {
   Multiplier scale;
-  std::int32_t a_zero;
-  std::int32_t b_zero;
-  std::int32_t out_zero;
-  Bounds<std::int32_t> bounds;
 
-  static constexpr Result<QuantizedProduct> make(Activation activation,
-                                                 const BinaryQuantization& quantization) noexcept {
-    WINDROW_TRY(check_quantizations<Out>(quantization));
-    const auto [a, b, out] = quantization;
-    Multiplier scale = float_ratio(a.scale * b.scale, out.scale);
-    // From here on every product but 0 saturates; much further, and shifting it would overflow.
-    scale.exponent = min_of<std::int32_t>(scale.exponent, 10);
-    return QuantizedProduct{scale, a.zero_point, b.zero_point, out.zero_point,
-                            quantized_bounds<Out>(activation, out)};
+  static constexpr StepProduct make(const BinaryQuantization& quantization) noexcept {
+    const auto& [a, b, out] = quantization;
+    Multiplier ratio = float_ratio(a.scale * b.scale, out.scale);
+    // From here on every product of bytes but 0 saturates, and none needs holding.
+    if (bytes == 1) ratio.exponent = min_of<std::int32_t>(ratio.exponent, 10);
+    return {ratio};
   }
 
-  constexpr Out operator()(Lhs a, Rhs b) const noexcept {
-    const std::int32_t stored = rescale((a - a_zero) * (b - b_zero), scale) + out_zero;
-    return static_cast<Out>(clamp(stored, bounds.low, bounds.high));
+  constexpr std::int32_t operator()(std::int32_t a, std::int32_t b) const noexcept {
+    return bytes == 1 ? rescale(a * b, scale) : rescale_held(a * b, scale);
   }
 
-  static constexpr Index block = packed_parts<Out> * lanes<std::int32_t>;
-
-  WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
-    store_packed(
-        out, [&](Index at) __attribute__((always_inline)) {
-          const Ints product =
-              (load_widened(a + at) - splat(a_zero)) * (load_widened(b + at) - splat(b_zero));
-          return lane_clamp(lane_rescale(product, scale) + splat(out_zero), splat(bounds.low),
-                            splat(bounds.high));
-        });
+  WINDROW_INLINE Ints operator()(Ints a, Ints b) const noexcept {
+    return bytes == 1 ? lane_rescale(a * b, scale) : lane_rescale_held(a * b, scale);
   }
 };
 
 template <typename T>
 constexpr auto make_product(Activation activation,
                             const BinaryQuantization& quantization) noexcept {
-  if constexpr (sizeof(T) == 4)
+  if constexpr (sizeof(T) >= 4)
     return Combination<T, Times>::make(activation);
   else
-    return QuantizedProduct::make(activation, quantization);
+    return OnSteps<StepProduct<sizeof(T)>, T>::make(activation, quantization);
 }
 
 }  // namespace WINDROW_ISA

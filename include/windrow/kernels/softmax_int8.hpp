@@ -2,8 +2,7 @@
 /// Softmax of int8 values in integers alone, bit for bit as TensorFlow Lite's reference kernel.
 #pragma once
 
-#include <bit>
-#include <windrow/core/fixed_point.hpp>
+#include <windrow/core/fixed_functions.hpp>
 
 namespace windrow {
 
@@ -11,38 +10,6 @@ namespace windrow {
 inline constexpr Quantization softmax_quantization{1.0F / 256, -128};
 
 namespace detail {
-
-/// `e^x` with 31 fraction bits, for `x <= 0` with 26.
-constexpr std::int32_t fixed_exp(std::int32_t x) noexcept {
-  if (x == 0) return highest<std::int32_t>;
-  constexpr std::int32_t quarter = 1 << 24;
-  const std::int32_t rest = (x & (quarter - 1)) - quarter;  // In [-1/4, 0).
-
-  // Taylor's series about -1/8.
-  constexpr std::int32_t third = 715827883;
-  constexpr std::int32_t at_centre = 1895147668;
-  const std::int32_t u = 32 * rest + (1 << 28);
-  const std::int32_t square = high_product(u, u);
-  const std::int32_t top =
-      rounding_shift(high_product(square, square), 2) + high_product(square, u);
-  const std::int32_t curve = rounding_shift(high_product(top, third) + square, 1);
-  std::int32_t y = at_centre + high_product(at_centre, u + curve);
-
-  // e^(-1/4), e^(-1/2) and so on, one for each bit of the whole quarters.
-  constexpr std::int32_t factors[] = {1672461947, 1302514674, 790015084, 290630308,
-                                      39332535,   720401,     242};
-  const std::int32_t* factor = factors;
-  for (std::int32_t quarters = (rest - x) >> 24; quarters != 0; quarters >>= 1, ++factor)
-    if ((quarters & 1) != 0) y = high_product(y, *factor);
-  return y;
-}
-
-/// `1 / (2 * x)` for `x` in [1/2, 1), both with 31 fraction bits, by Newton's method.
-constexpr std::int32_t fixed_half_reciprocal(std::int32_t x) noexcept {
-  std::int32_t r = 1515870810 + high_product(x, -1010580540);  // 48/17 - 32/17 * x
-  for (int step = 0; step < 3; ++step) r += 4 * high_product(r, (1 << 29) - high_product(x, r));
-  return r >= 1 << 30 ? highest<std::int32_t> : 2 * r;
-}
 
 /// The arithmetic of one int8 softmax.
 struct QuantizedSoftmax {

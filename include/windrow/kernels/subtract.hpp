@@ -18,7 +18,7 @@ struct Minus {
 template <typename T>
 constexpr auto make_difference(Activation activation, const BinaryQuantization& quantization,
                                SumForm form) noexcept {
-  if constexpr (sizeof(T) == 4)
+  if constexpr (sizeof(T) >= 4)
     return Combination<T, Minus>::make(activation);
   else
     return QuantizedSum<T>::make(quantization.a, quantization.b, quantization.out, activation,

@@ -5,6 +5,7 @@
 #include <windrow/ops/activation/all.hpp>
 #include <windrow/ops/arithmetic/all.hpp>
 #include <windrow/ops/filter/all.hpp>
+#include <windrow/ops/logic/all.hpp>
 #include <windrow/ops/operator_set.hpp>
 #include <windrow/ops/pool/all.hpp>
 #include <windrow/ops/quantize/all.hpp>
@@ -24,7 +25,10 @@ inline constexpr OperatorSet all_operators =
               ops::DepthwiseConv2d, ops::FullyConnected, ops::AveragePool2d, ops::MaxPool2d,
               ops::Mean, ops::Softmax, ops::Sub, ops::Mul, ops::Div, ops::Sqrt, ops::Maximum,
               ops::Minimum, ops::Relu, ops::Relu6, ops::BoundedRelu, ops::LeakyRelu, ops::Logistic,
-              ops::Tanh, ops::HardSwish, ops::Quantize, ops::Dequantize>;
+              ops::Tanh, ops::HardSwish, ops::Quantize, ops::Dequantize, ops::Equal, ops::NotEqual,
+              ops::Less, ops::LessEqual, ops::Greater, ops::GreaterEqual, ops::LogicalAnd,
+              ops::LogicalOr, ops::LogicalNot, ops::Select, ops::SelectV2, ops::Cast, ops::FloorDiv,
+              ops::FloorMod>;
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

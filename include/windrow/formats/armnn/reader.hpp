@@ -2,6 +2,7 @@
 /// Reads an .armnn file into a graph. The file has no list of tensors: each output slot is one.
 #pragma once
 
+#include <windrow/formats/armnn/functions.hpp>
 #include <windrow/formats/armnn/tensors.hpp>
 #include <windrow/formats/key_index.hpp>
 
@@ -35,18 +36,10 @@ struct Layer {
 
   /// The kind, or the function that its descriptor picks.
   [[nodiscard]] constexpr ArmnnLayer function() const noexcept {
-    using enum ArmnnLayer;
-    constexpr ArmnnLayer binary[]{Addition,    Division, Maximum, Minimum, Multiplication,
-                                  Subtraction, SqDiff,   Power,   FloorDiv};
-    if (kind != Activation && kind != Pooling2d && kind != ElementwiseBinary &&
-        kind != ElementwiseUnary)
-      return kind;
-    const int choice = table.table(layer::descriptor).get<std::uint8_t>(0);
-    if (kind == Activation && choice <= 12) return ArmnnLayer{static_cast<int>(Sigmoid) + choice};
-    if (kind == Pooling2d && choice <= 2)
-      return ArmnnLayer{static_cast<int>(MaxPooling2d) + choice};
-    if (kind == ElementwiseBinary && choice <= 8) return binary[choice];
-    return kind == ElementwiseUnary && choice == 2 ? Sqrt : kind;
+    for (const Functions& family : families.rows)
+      if (kind == family.layer())
+        return family.function(table.table(layer::descriptor).get<std::uint8_t>(family.slot()));
+    return kind;
   }
 };
 

@@ -16,18 +16,10 @@ struct BinaryQuantization {
 
 namespace detail {
 
-template <typename T>
-constexpr Status check_quantizations(const BinaryQuantization& quantization) noexcept {
-  WINDROW_TRY(check_quantization<T>(quantization.a, Subject::Input));
-  Status second = check_quantization<T>(quantization.b, Subject::Input);
-  if (!second) return second.in_slot(1);
-  return check_quantization<T>(quantization.out, Subject::Output);
-}
-
 inline namespace WINDROW_ISA {
 
 /// `Expression::of(a, b)`, which takes numbers and vectors alike, then a fused activation.
-/// `T` is `float` or `int32_t`, which wraps.
+/// `T` is `float`, or `int32_t` or `int64_t`, which wrap.
 template <typename T, typename Expression>
 struct Combination {
   using Lhs = T;
@@ -35,20 +27,20 @@ struct Combination {
   using Out = T;
 
   Bounds<T> bounds;
-  std::int32_t clamps;
+  IntegerOfSize<sizeof(T)> clamps;
 
   static constexpr Combination make(Activation activation) noexcept {
     return {bounds_of<T>(activation), activation != Activation::None};
   }
 
   constexpr T operator()(T a, T b) const noexcept {
-    using Modular = std::conditional_t<std::is_integral_v<T>, std::uint32_t, T>;
+    using Modular = std::conditional_t<std::is_integral_v<T>, IntegerLike<sizeof(T), unsigned>, T>;
     const auto result =
         static_cast<T>(Expression::of(static_cast<Modular>(a), static_cast<Modular>(b)));
     return clamps ? clamp(result, bounds.low, bounds.high) : result;
   }
 
-  /// Models use int32 for arithmetic on shapes, which does not repay the code of a vector loop.
+  /// Models use integers for arithmetic on shapes, which does not repay the code of a vector loop.
   static constexpr Index block = std::is_floating_point_v<T> ? lanes<float> : 0;
   static constexpr Index unroll = 4;
 

@@ -1,8 +1,9 @@
 /// \file
-/// DIV: the quotient of two float tensors that broadcast, with a fused activation.
+/// DIV: the quotient of two tensors that broadcast, plain or quantised, with a fused activation.
 #pragma once
 
 #include <windrow/kernels/divide.hpp>
+#include <windrow/kernels/elementwise/division.hpp>
 #include <windrow/ops/support/combination.hpp>
 
 namespace windrow::ops {
@@ -22,9 +23,17 @@ struct Div {
   static constexpr Status prepare(Planner& planner) noexcept {
     using namespace detail;
     const Activation activation = planner.descriptor<Descriptor>().activation;
-    return with_type<set, float>(planner.input(0).type, [&](auto) {
-      return plan_elementwise(planner, Quotient::make(activation));
-    });
+    const auto plan = [&]<typename T>(T) {
+      if constexpr (std::is_floating_point_v<T>)
+        return plan_elementwise(planner, Quotient::make(activation));
+      else if constexpr (sizeof(T) > 1)
+        return planner.map_node(lean(WholeQuotient<T>{bounds_of<T>(activation)}));
+      else
+        return plan_elementwise<Engine::Lean>(
+            planner, OnSteps<StepQuotient, T>::make(activation, binary_quantization(planner)));
+    };
+    return with_type<set, float, std::int8_t, std::uint8_t, std::int32_t, std::int64_t>(
+        planner.input(0).type, plan);
   }
 };
 

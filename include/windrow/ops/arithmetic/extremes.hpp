@@ -11,6 +11,12 @@ namespace windrow {
 namespace detail {
 inline namespace WINDROW_ISA {
 
+template <Extreme which>
+struct ChoiceFor {
+  template <typename T>
+  using Of = Choice<T, which>;
+};
+
 template <TypeSet set, Extreme which>
 WINDROW_COLD constexpr Status plan_choice(Planner& planner) noexcept {
   if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
@@ -18,8 +24,8 @@ WINDROW_COLD constexpr Status plan_choice(Planner& planner) noexcept {
   if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)
     return second.in_slot(1);
   WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), first));
-  return with_type<set, float, std::int8_t>(
-      first.type, [&]<typename T>(T) { return plan_elementwise(planner, Choice<T, which>{}); });
+  return plan_stateless<set, ChoiceFor<which>::template Of, float, std::int8_t, std::uint8_t,
+                        std::int16_t, std::int32_t, std::int64_t>(planner);
 }
 
 }  // namespace WINDROW_ISA

@@ -25,9 +25,11 @@ struct Mul {
     using namespace detail;
     const Activation activation = planner.descriptor<Descriptor>().activation;
     const auto plan = [&]<typename T>(T) {
-      return plan_elementwise(planner, make_product<T>(activation, binary_quantization(planner)));
+      return plan_elementwise<Engine::Lean>(
+          planner, make_product<T>(activation, binary_quantization(planner)));
     };
-    return with_type<set, float, std::int8_t, std::int32_t>(planner.input(0).type, plan);
+    return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t,
+                     std::int64_t>(planner.input(0).type, plan);
   }
 };
 

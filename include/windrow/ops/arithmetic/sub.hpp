@@ -26,12 +26,12 @@ struct Sub {
     const SumForm form =
         options.power_of_two_int16 != 0 ? SumForm::SubtractPowerOfTwo : SumForm::Subtract;
     const auto plan = [&]<typename T>(T) {
-      constexpr Engine engine = sizeof(T) < 4 ? sum_engine<T> : Engine::Shared;  // ADD's routine.
+      constexpr Engine engine = sizeof(T) < 4 ? sum_engine<T> : Engine::Lean;  // ADD's routine.
       return plan_elementwise<engine>(
           planner, make_difference<T>(options.activation, binary_quantization(planner), form));
     };
-    return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t>(
-        planner.input(0).type, plan);
+    return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t,
+                     std::int64_t>(planner.input(0).type, plan);
   }
 };
 

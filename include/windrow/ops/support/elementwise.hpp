@@ -41,6 +41,20 @@ constexpr Status plan_elementwise(Planner& planner, const Result<Op>& op) noexce
   return plan_elementwise<engine>(planner, *op);
 }
 
+/// Plans the node as the empty `Op<T>`, for whichever of the types its first input has.
+template <TypeSet set, template <typename> typename Op, typename... T>
+constexpr Status plan_stateless(Planner& planner) noexcept {
+  PointwiseKernel kernel{};
+  const auto offer = [&]<typename Element>(Element) {
+    if constexpr (set.has(data_type_of<Element>))
+      if (planner.input(0).type == data_type_of<Element>)
+        kernel = kernel_of<Op<Element>, Engine::Lean>();
+  };
+  (offer(T{}), ...);
+  if (kernel.arity == 0) return Status{Error::UnsupportedType}.given(planner.input(0).type);
+  return planner.map_node(Mapping<NoDescriptor>{kernel, {}});
+}
+
 }  // namespace WINDROW_ISA
 }  // namespace detail
 }  // namespace windrow

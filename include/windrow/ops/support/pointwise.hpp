@@ -10,8 +10,10 @@ namespace windrow {
 namespace detail {
 
 /// Whether a loader's routine has the whole element-wise engine for itself, which is a little
-/// faster on odd strides and several times larger. A `StaticModel`'s always has.
-enum class Engine : std::uint8_t { Shared, Own };
+/// faster on odd strides and several times larger. A `StaticModel`'s always has. `Lean` is
+/// `Shared`, except that an arithmetic with no vector form runs as its fold, and so has no second
+/// loop.
+enum class Engine : std::uint8_t { Shared, Own, Lean };
 
 template <typename Out, typename... In>
 struct Operands {};
@@ -27,6 +29,12 @@ consteval auto operands_of() noexcept {
     return []<typename Out, typename... In>(Out (Op::*)(In...) const) {
       return Operands<Out, In...>{};
     }(&Op::operator());
+}
+
+/// `kernel`, for operands of other types that have the same sizes.
+constexpr PointwiseKernel retyped(PointwiseKernel kernel, DataType output, DataType first,
+                                  DataType others = {}) noexcept {
+  return {kernel.run, kernel.fold, kernel.arity, {first, others, others}, output};
 }
 
 inline namespace WINDROW_ISA {
@@ -51,6 +59,14 @@ constexpr Op copy_of_arithmetic(const Call& call) noexcept {
     return call.copy_of_parameters<Op>();
 }
 
+/// Runs a routine that takes its output at the start of its range, as a fold or a recipe does.
+template <Routine fill, Index unit_bytes>
+void run_as_fold(const Call& call) noexcept {
+  Call from_start = call;
+  from_start.output += call.begin * unit_bytes;
+  fill(from_start);
+}
+
 template <typename Op, typename Stored, typename Types, typename Slots>
 struct PointwiseRoutines;
 
@@ -63,11 +79,11 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   static_assert(std::is_trivially_copyable_v<Stored> && alignof(Stored) <= 8);
 
   template <Engine engine>
-  static constexpr PointwiseKernel kernel() noexcept {
+  static constexpr PointwiseKernel engine_kernel() noexcept {
     // The builtin, since GCC then drops the branch before it optimises the routines named there.
     if (__builtin_is_constant_evaluated()) return kernel_with(run, fold);
     Routine loaded = nullptr;
-    if constexpr (is_application_core && HasVectorForm<Op> && engine == Engine::Shared)
+    if constexpr (is_application_core && HasVectorForm<Op> && engine != Engine::Own)
       loaded = run_shared;
     else
       loaded = run;
@@ -76,6 +92,14 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
       return kernel_with(loaded, loaded);
     else
       return kernel_with(loaded, fold);
+  }
+
+  template <Engine engine>
+  static constexpr PointwiseKernel kernel() noexcept {
+    if constexpr (engine == Engine::Lean && !HasVectorForm<Op>)
+      return kernel_with(run_as_fold<fold, sizeof(Out)>, fold);
+    else
+      return engine_kernel<engine>();
   }
 
  private:
@@ -119,6 +143,12 @@ constexpr PointwiseKernel kernel_of() noexcept {
         PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence_for<In...>>;
     return Routines::template kernel<engine>();
   }(operands_of<Op>());
+}
+
+/// `pointwise`, on the lean engine.
+template <typename Op>
+constexpr Mapping<Op> lean(const Op& op) noexcept {
+  return {kernel_of<Op, Engine::Lean>(), op};
 }
 
 }  // namespace WINDROW_ISA
