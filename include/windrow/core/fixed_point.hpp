@@ -54,9 +54,10 @@ constexpr std::int32_t nearest(float value) noexcept {
   return whole + (fraction >= 0.5F ? 1 : 0) - (fraction <= -0.5F ? 1 : 0);
 }
 
-/// Scales outside this range are refused, so that no ratio of two overflows a float.
+/// A scale may be as small as a normal float, as a dead branch's is. It may not be so large that
+/// the product of two overflows.
 constexpr bool is_usable_scale(float scale) noexcept {
-  return is_between(scale, 0x1p-80F, 0x1p40F);
+  return is_between(scale, 0x1p-126F, 0x1p40F);
 }
 
 /// Checks the scale, and that `T` can hold the zero point.
@@ -95,10 +96,9 @@ constexpr Bounds<T> bounds_of(Activation activation) noexcept {
 template <typename T>
 constexpr Bounds<std::int32_t> quantized_bounds(Bounds<float> real, Quantization output) noexcept {
   const auto stored = [output](float value) {
-    // Past every type's range at any usable scale, and a quotient that overflows is no constant.
-    const bool is_open =
-        !(magnitude(value) < 0x1p60F) || (magnitude(value) > 0x1p30F && output.scale < 1);
-    const std::int32_t steps = nearest(is_open ? value : quotient(value, output.scale));
+    // Held past every type's range, since a quotient that overflows is no constant.
+    const float reach = 0x1p30F * output.scale;
+    const std::int32_t steps = nearest(quotient(clamp(value, -reach, reach), output.scale));
     return clamp<std::int32_t>(output.zero_point + steps, lowest<T>, highest<T>);
   };
   return {stored(real.low), stored(real.high)};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/elementwise/curve.hpp>
+#include <windrow/kernels/elementwise/ramp.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -22,10 +23,9 @@ struct LeakyRectifier {
     return lane_select(x < splat(0.0F), x * splat(alpha), x);
   }
 
-  [[nodiscard]] constexpr auto in_steps(float input_scale, float output_scale) const noexcept {
-    const Multiplier above = float_ratio(input_scale, output_scale);
-    const Multiplier below = float_ratio(input_scale * alpha, output_scale);
-    return [=](std::int32_t x) { return rescale_held(x, x < 0 ? below : above); };
+  [[nodiscard]] constexpr Ramp in_steps(float input_scale, float output_scale) const noexcept {
+    return {
+        {float_ratio(input_scale, output_scale), float_ratio(input_scale * alpha, output_scale)}};
   }
 };
 

@@ -59,6 +59,14 @@ constexpr Result<Reduction> reduce_axes(const BoundedLayout& input,
   return reduction;
 }
 
+/// The division by `0 < count < 2^31` joins the multiplier, with as many bits of it as will fit.
+constexpr Multiplier over_count(Multiplier ratio, Index count) noexcept {
+  const auto log2_count = 31 - std::countl_zero(static_cast<std::uint32_t>(count));
+  const auto shift = min_of<std::int32_t>(log2_count, 31 + ratio.exponent);
+  return {static_cast<std::int32_t>((std::int64_t{ratio.mantissa} << shift) / count),
+          ratio.exponent - shift};
+}
+
 template <OneOf<float, std::int8_t> T>
 constexpr Result<MeanPlan> plan_mean(const Reduction& reduction, Quantization input,
                                      Quantization output) noexcept {
@@ -74,13 +82,11 @@ constexpr Result<MeanPlan> plan_mean(const Reduction& reduction, Quantization in
     WINDROW_TRY(check_quantization<T>(output, Subject::Output));
     if (count > max_int8_terms)
       return Status{Error::TooLarge, Subject::Size}.expecting(max_int8_terms, count);
-    const auto [mantissa, exponent] = split(double{input.scale} / double{output.scale});
-    if (exponent > 22) return Status{Error::BadScale, Subject::Output};  // A sum would overflow.
-    // The division by `count` joins the multiplier, with as many bits of it as will fit.
-    const auto log2_count = 31 - std::countl_zero(static_cast<std::uint32_t>(count));
-    const auto shift = min_of<std::int32_t>(log2_count, 31 + exponent);
-    plan.multiplier = {static_cast<std::int32_t>((std::int64_t{mantissa} << shift) / count),
-                       exponent - shift};
+    Multiplier ratio = split(double{input.scale} / double{output.scale});
+    // Beyond this a sum would overflow. Of few values, every mean but 0 has saturated by then.
+    if (ratio.exponent > 22 && count > 1 << 13) return Status{Error::BadScale, Subject::Output};
+    ratio.exponent = min_of<std::int32_t>(ratio.exponent, 22);
+    plan.multiplier = over_count(ratio, count);
   }
   return plan;
 }

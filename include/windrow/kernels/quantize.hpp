@@ -57,6 +57,40 @@ struct Requantizer {
   constexpr To operator()(From x) const noexcept {
     return saturate<To>(rescale_held(x - in_zero, ratio) + out_zero);
   }
+
+  static constexpr Index block = packed_parts<To> * lanes<std::int32_t>;
+
+  WINDROW_INLINE void run_block(const From* in, To* out) const noexcept {
+    store_packed(out, [&](Index at) WINDROW_INLINE_LAMBDA {
+      return lane_rescale_held(load_widened(in + at) - splat(in_zero), ratio) + splat(out_zero);
+    });
+  }
+};
+
+/// The same where either side may be `int32_t`.
+template <typename From, typename To>
+struct WideRequantizer {
+  Multiplier ratio;
+  std::int32_t in_zero;
+  std::int32_t out_zero;
+  std::int32_t headroom;  ///< Fraction bits that a value is given before it is rescaled.
+
+  static constexpr WideRequantizer make(Quantization input, Quantization output,
+                                        std::int32_t headroom = 0) noexcept {
+    return {split(double{input.scale} / double{output.scale} / (std::int32_t{1} << headroom)),
+            input.zero_point, output.zero_point, headroom};
+  }
+
+  /// As TensorFlow Lite ends a sum of any number of bytes.
+  static constexpr WideRequantizer for_sums(Quantization input, Quantization output) noexcept {
+    return make(input, output, 19);
+  }
+
+  [[nodiscard]] constexpr To of_steps(std::int64_t steps) const noexcept {
+    return nearest_value<To>(rescale_wide(steps << headroom, ratio) + out_zero);
+  }
+
+  constexpr To operator()(From x) const noexcept { return of_steps(std::int64_t{x} - in_zero); }
 };
 
 /// Between bytes it is quicker to look the answers up.
@@ -66,8 +100,8 @@ constexpr auto make_requantizer(Quantization input, Quantization output) noexcep
   using Op = std::conditional_t<sizeof(From) == 1 && sizeof(To) == 1, Lookup<From, To>, Steps>;
   if (const Status status = check_quantizations<From, To>(input, output); !status)
     return Result<Op>{status};
-  const Steps steps{split(min_of(double{input.scale} / double{output.scale}, largest_ratio)),
-                    input.zero_point, output.zero_point};
+  const Steps steps{double_ratio(double{input.scale} / double{output.scale}), input.zero_point,
+                    output.zero_point};
   if constexpr (std::is_same_v<Op, Steps>)
     return Result<Op>{steps};
   else

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/elementwise/curve.hpp>
+#include <windrow/kernels/elementwise/ramp.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -23,10 +24,9 @@ struct Rectifier {
     return lane_clamp(x, splat(bounds.low), splat(bounds.high));
   }
 
-  [[nodiscard]] constexpr auto in_steps(float input_scale, float output_scale) const noexcept {
+  [[nodiscard]] constexpr Ramp in_steps(float input_scale, float output_scale) const noexcept {
     const Multiplier ratio = float_ratio(input_scale, output_scale);
-    const auto steps = quantized_bounds<std::int16_t>(bounds, {output_scale, 0});
-    return [=](std::int32_t x) { return clamp(rescale_held(x, ratio), steps.low, steps.high); };
+    return {{ratio, ratio}, quantized_bounds<std::int16_t>(bounds, {output_scale, 0})};
   }
 };
 

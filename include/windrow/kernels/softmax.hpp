@@ -3,8 +3,8 @@
 /// in place.
 #pragma once
 
+#include <windrow/kernels/axis_rows.hpp>
 #include <windrow/kernels/dense_operands.hpp>
-#include <windrow/kernels/scheduler.hpp>
 #include <windrow/kernels/softmax_int8.hpp>
 #include <windrow/simd/exp.hpp>
 
@@ -19,22 +19,12 @@ struct SoftmaxDescriptor {
 namespace detail {
 
 /// The unit of work is one row: the elements that are normalised together.
-struct SoftmaxPlan {
-  Index rows;
-  Index length;
-  Index stride;  ///< Between the elements of a row.
+struct SoftmaxPlan : AxisRows {
   float beta;
   QuantizedSoftmax quantized;
-
-  [[nodiscard]] constexpr Index row_start(Index row) const noexcept {
-    return row / stride * stride * length + row % stride;
-  }
-  [[nodiscard]] constexpr Index cost_per_row() const noexcept {
-    return 16 * min_of(length, min_part_cost);
-  }
 };
 
-template <OneOf<float, std::int8_t> T>
+template <typename T, typename Out = T>
 constexpr Result<SoftmaxPlan> plan_softmax(const Shape& shape, SoftmaxDescriptor descriptor,
                                            Quantization input, Quantization output) noexcept {
   const auto [beta, given_axis] = descriptor;
@@ -44,59 +34,26 @@ constexpr Result<SoftmaxPlan> plan_softmax(const Shape& shape, SoftmaxDescriptor
   if (axis < 0 || axis >= shape.rank())
     return Status{Error::OutOfRange, Subject::Axis}.expecting(shape.rank() - 1, given_axis);
 
-  SoftmaxPlan plan{.rows = shape.size() == 0 ? 0 : shape.size() / shape[axis],
-                   .length = shape[axis],
-                   .stride = BoundedLayout{shape}.stride(axis),
-                   .beta = beta,
-                   .quantized = {}};
+  SoftmaxPlan plan{rows_along(shape, axis), beta, {}};
   if constexpr (std::is_integral_v<T>) {
-    const auto quantized = QuantizedSoftmax::make(input, output, beta);
-    WINDROW_TRY(quantized);
-    plan.quantized = *quantized;
+    WINDROW_TRY(check_quantization<T>(input, Subject::Input));
+    WINDROW_TRY(expect_quantization(output, {1.0F / (1 << 8 * sizeof(Out)), lowest<Out>}));
+    plan.quantized = QuantizedSoftmax::make(input.scale, beta);
   }
   return plan;
 }
 
 inline namespace WINDROW_ISA {
 
-/// Vectors from and to a row whose elements may lie apart, and whose end may fall within a vector.
-struct SoftmaxRow {
-  Index length;
-  Index stride;
-
-  [[nodiscard]] bool is_whole(Index at) const noexcept {
-    return stride == 1 && length - at >= lanes<float>;
-  }
-
-  WINDROW_INLINE Floats load(const float* row, Index at, float beyond) const noexcept {
-    if (is_whole(at)) return load_vector(row + at);
-    float all[lanes<float>];
-    for (float& lane : all) lane = at < length ? row[at++ * stride] : beyond;
-    return load_vector(all);
-  }
-
-  WINDROW_INLINE void store(float* row, Index at, Floats value) const noexcept {
-    if (is_whole(at)) return store_vector(row + at, value);
-    float all[lanes<float>];
-    store_vector(all, value);
-    for (const float lane : all)
-      if (at < length) row[at++ * stride] = lane;
-  }
-};
-
 inline void run_softmax(const SoftmaxPlan& plan, const float* input, float* output,
                         Range rows) noexcept {
-  const SoftmaxRow row{plan.length, plan.stride};
+  const FloatRow row{plan.length, plan.stride};
   const Floats beta = splat(plan.beta);
   for (Index index = rows.begin; index < rows.end; ++index) {
     const float* const from = input + plan.row_start(index);
     float* const to = output + plan.row_start(index);
 
-    Floats peaks = splat(*from);
-    for (Index at = 0; at < row.length; at += lanes<float>)
-      peaks = lane_max(peaks, row.load(from, at, *from));
-    const float peak = max_of_lanes(peaks);
-
+    const float peak = row.peak(from);
     Floats totals = splat(0.0F);
     for (Index at = 0; at < row.length; at += lanes<float>) {
       row.store(to, at, lane_exp((row.load(from, at, peak) - splat(peak)) * beta));
@@ -109,8 +66,8 @@ inline void run_softmax(const SoftmaxPlan& plan, const float* input, float* outp
   }
 }
 
-inline void run_softmax(const SoftmaxPlan& plan, const std::int8_t* input, std::int8_t* output,
-                        Range rows) noexcept {
+template <std::integral T, typename Out>
+inline void run_softmax(const SoftmaxPlan& plan, const T* input, Out* output, Range rows) noexcept {
   const auto run_with = [&](const auto& weights) {
     for (Index index = rows.begin; index < rows.end; ++index) {
       const Index start = plan.row_start(index);

@@ -28,7 +28,12 @@ inline constexpr OperatorSet all_operators =
               ops::Tanh, ops::HardSwish, ops::Quantize, ops::Dequantize, ops::Equal, ops::NotEqual,
               ops::Less, ops::LessEqual, ops::Greater, ops::GreaterEqual, ops::LogicalAnd,
               ops::LogicalOr, ops::LogicalNot, ops::Select, ops::SelectV2, ops::Cast, ops::FloorDiv,
-              ops::FloorMod>;
+              ops::FloorMod, ops::Abs, ops::Neg, ops::Sign, ops::Square, ops::SquaredDifference,
+              ops::Pow, ops::AddN, ops::Floor, ops::Ceil, ops::Round, ops::Sin, ops::Cos, ops::Exp,
+              ops::Log, ops::Rsqrt, ops::ReluN1To1, ops::Relu0To1, ops::Prelu, ops::Elu, ops::Gelu,
+              ops::LogSoftmax, ops::L2Normalization, ops::ReduceSum, ops::ReduceProd,
+              ops::ReduceMax, ops::ReduceMin, ops::ReduceAny, ops::ReduceAll, ops::ArgMax,
+              ops::ArgMin, ops::Cumsum, ops::TopkV2>;
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

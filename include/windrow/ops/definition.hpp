@@ -41,7 +41,7 @@ constexpr Status expect_count(Subject subject, Index got, Index wanted) noexcept
 constexpr Status expect_same_numbers(Subject subject, const TensorInfo& got,
                                      const TensorInfo& wanted) noexcept {
   WINDROW_TRY(expect_type(subject, got.type, wanted.type));
-  if (got.quantization == wanted.quantization) return {};
+  if (got.quantization == wanted.quantization || got.type == DataType::Int32) return {};
   return Status{Error::QuantizationMismatch, subject};
 }
 

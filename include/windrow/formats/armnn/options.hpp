@@ -39,6 +39,15 @@ inline constexpr int shape = 0;
 namespace transpose {
 inline constexpr int order = 0;
 }
+namespace reduce {
+inline constexpr int keep_axes = 0, axes = 1;
+}
+namespace arg_min_max {
+inline constexpr int axis = 1;
+}
+namespace l2_normalization {
+inline constexpr int layout = 0, epsilon = 1;
+}
 namespace mean {
 inline constexpr int axes = 0, keep_axes = 1;
 }

@@ -10,6 +10,7 @@ namespace tag {
 inline constexpr std::uint8_t conv_2d = 1, depthwise_conv_2d = 2, pool_2d = 5, fully_connected = 8;
 inline constexpr std::uint8_t softmax = 9, concatenation = 10, add = 11, reshape = 17, mul = 21;
 inline constexpr std::uint8_t reducer = 27, sub = 28, div = 29, squeeze = 30, strided_slice = 32;
+inline constexpr std::uint8_t l2_normalization = 12, cumsum = 102, gelu = 116;
 inline constexpr std::uint8_t pack = 59, leaky_relu = 75;
 }  // namespace tag
 
@@ -33,6 +34,12 @@ inline constexpr int activation = 0, weights_format = 1, keep_axes = 2;
 }
 namespace softmax {
 inline constexpr int beta = 0;
+}
+namespace gelu {
+inline constexpr int approximate = 0;
+}
+namespace cumsum {
+inline constexpr int exclusive = 0, reverse = 1;
 }
 namespace leaky_relu {
 inline constexpr int alpha = 0;

@@ -65,9 +65,12 @@ struct TensorReader {
                   : table.get<std::int32_t>(tensor::tflite_external_buffer) != 0)
       result.obstacle = is_circle ? Subject::Compression : Subject::ExternalData;
     read_type(table.get<std::uint8_t>(tensor::type), result);
-    if (can_be_quantized(result.type)) read_quantization(table.table(tensor::quantization), result);
     if (result.obstacle == Subject::None)
       read_data(table.get<std::uint32_t>(tensor::buffer), result);
+    // A constant int32 is a bias or an index, whose scales nothing reads.
+    if (can_be_quantized(result.type) ||
+        (result.type == DataType::Int32 && result.origin != Origin::Constant))
+      read_quantization(table.table(tensor::quantization), result);
     writer.add_tensor(result);
     if (result.obstacle == Subject::Sparsity) writer.graph().extents.push(std::ssize(file));
     if (!writer.ok()) writer.refusal().in_tensor(index);
@@ -92,7 +95,7 @@ struct TensorReader {
       result.quantization = {scales[0], static_cast<std::int32_t>(zero_point)};
       if (result.quantization.zero_point != zero_point)
         writer.fail(Error::OutOfRange, Subject::ZeroPoint).given(zero_point);
-    } else if (!scales.empty()) {
+    } else if (!scales.empty() && result.type != DataType::Int32) {
       writer.attach_scales(result, scales.bytes(),
                            table.get<std::int32_t>(quantization::dimension));
       const Byte* const bytes = zero_points.bytes().data();

@@ -1,9 +1,9 @@
 /// \file
-/// Makes float and int8 operators for the element-wise engine from a function of one number.
+/// Makes float and 8-bit operators for the element-wise engine from a function of one number.
 ///
 /// A `Curve` is a small value with these members:
 ///
-///     constexpr double real(double x) const;  // For the compiler, and int8 by default.
+///     constexpr double real(double x) const;  // Only if it has quantised forms.
 ///     Floats lanewise(Floats x) const;        // For floats at run time.
 ///     constexpr Status check() const;         // Only if it has parameters.
 ///
@@ -45,7 +45,8 @@ struct FloatCurve : Curve {
   using Out = float;
 
   constexpr float operator()(float x) const noexcept {
-    if (std::is_constant_evaluated()) return static_cast<float>(Curve::real(double{x}));
+    if constexpr (requires { &Curve::real; })
+      if (std::is_constant_evaluated()) return static_cast<float>(Curve::real(double{x}));
     // By the vector form, so that a result never depends on where in a row it falls.
     float all[lanes<float>];
     store_vector(all, Curve::lanewise(splat(x)));
@@ -61,16 +62,20 @@ struct FloatCurve : Curve {
 
 template <typename Curve>
 constexpr auto in_steps(const Curve& curve, float input_scale, float output_scale) noexcept {
-  if constexpr (requires { &Curve::in_steps; })
+  if constexpr (requires { &Curve::in_steps; }) {
     return curve.in_steps(input_scale, output_scale);
-  else
-    return [=](std::int32_t x) { return rounded_steps(curve, x, input_scale, output_scale); };
+  } else {
+    const auto single = [curve, reach = largest_ratio * double{output_scale}](float x) {
+      return as_rounded(static_cast<float>(clamp(curve.real(double{x}), -reach, reach)));
+    };
+    return in_float_steps(single, input_scale, output_scale);
+  }
 }
 
 template <typename T, typename Curve>
 using CurveOn = std::conditional_t<std::is_floating_point_v<T>, FloatCurve<Curve>, Lookup<T>>;
 
-/// The operator that computes `curve` on `float` or `int8_t`.
+/// The operator that computes `curve` on `float` or on bytes.
 template <typename T, typename Curve>
 constexpr Result<CurveOn<T, Curve>> make_curve(const Curve& curve, Quantization input,
                                                Quantization output) noexcept {

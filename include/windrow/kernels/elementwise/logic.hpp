@@ -32,12 +32,12 @@ struct TruthTable {
 
   WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
     using namespace lanewise;
-    using Bytes = Batch<Out>;
-    const Bytes first = Bytes::load(a);
-    const Bytes second = Bytes::load(b);
-    const Bytes some =
-        blend(is_set(choose<true>(first, second)), Bytes::all(both), Bytes::all(one));
-    blend(is_set(choose<false>(first, second)), some, Bytes::all(neither)).store(out);
+    using Flags = Batch<Out>;
+    const Flags first = Flags::load(a);
+    const Flags second = Flags::load(b);
+    const Flags some =
+        blend(is_set(choose<true>(first, second)), Flags::all(both), Flags::all(one));
+    blend(is_set(choose<false>(first, second)), some, Flags::all(neither)).store(out);
   }
 };
 

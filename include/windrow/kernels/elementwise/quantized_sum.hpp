@@ -7,6 +7,7 @@
 /// agree unless that estimate is close to a half, and only then is the long way taken.
 #pragma once
 
+#include <windrow/kernels/elementwise/scale_ratios.hpp>
 #include <windrow/simd/weighted_sum.hpp>
 
 namespace windrow::detail {
@@ -54,7 +55,7 @@ struct ExactSum {
   /// Fraction bits that a term is given before it is rescaled.
   static constexpr int headroom = sizeof(T) == 1 ? 20 : 15;
 
-  // No exponent is positive.
+  // Only the last exponent may be positive, and then it is at most 17.
   Multiplier a_scale;
   Multiplier b_scale;
   Multiplier out_scale;
@@ -76,13 +77,19 @@ struct ExactSum {
   constexpr std::int32_t operator()(T a, T b) const noexcept {
     const std::int32_t left = shrink((a - a_zero) << headroom, a_scale);
     const std::int32_t right = shrink((b - b_zero) << headroom, b_scale);
-    return wrapping_sum(shrink(left + b_sign * right, out_scale), out_zero);
+    const std::int32_t sum = left + b_sign * right;
+    if (out_scale.exponent > 0) [[unlikely]]
+      return rescale_held(sum, out_scale) + out_zero;
+    return wrapping_sum(shrink(sum, out_scale), out_zero);
   }
 
   WINDROW_INLINE Ints operator()(Ints a, Ints b) const noexcept {
     const Ints left = shrink((a - splat(a_zero)) << headroom, a_scale);
     const Ints right = shrink((b - splat(b_zero)) << headroom, b_scale);
-    return shrink(b_sign < 0 ? left - right : left + right, out_scale) + splat(out_zero);
+    const Ints sum = b_sign < 0 ? left - right : left + right;
+    if (out_scale.exponent > 0) [[unlikely]]
+      return lane_rescale_held(sum, out_scale) + splat(out_zero);
+    return shrink(sum, out_scale) + splat(out_zero);
   }
 };
 
@@ -148,8 +155,7 @@ struct QuantizedSum {
   SumEstimate estimate;  ///< For bytes only.
   Bounds<std::int32_t> bounds;
 
-  /// Refuses what `check_quantization` does, and a result's scale so small that TensorFlow Lite
-  /// aborts: 2^-19 of a term's, or 2^-14 for int16.
+  /// Refuses what `check_quantization` does.
   static constexpr Result<QuantizedSum> make(Quantization a, Quantization b, Quantization out,
                                              Activation activation, SumForm form) noexcept {
     const Quantization operands[]{a, b, out};
@@ -165,7 +171,8 @@ struct QuantizedSum {
                                a.zero_point, b.zero_point, out.zero_point, sign},
                      .estimate = {},
                      .bounds = quantized_bounds<T>(activation, out)};
-    if (sum.exact.out_scale.exponent > 0) return Status{Error::BadScale, Subject::Output};
+    // From here on every sum but 0 saturates.
+    sum.exact.out_scale.exponent = min_of<std::int32_t>(sum.exact.out_scale.exponent, 17);
 
     if constexpr (sizeof(T) == 1) {
       sum.estimate = SumEstimate::make(sum.exact);

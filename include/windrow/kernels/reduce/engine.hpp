@@ -179,10 +179,9 @@ struct Reducing {
     return total;
   }
 
-  /// Writes the results of a range of the plan's units, as `Out`. Integers saturate.
-  template <typename Out>
-  void run(const ReductionPlan<count>& plan, Range units, Out* out,
-           const In*... in) const noexcept {
+  /// Calls `use(place, total)` for each result of a range of the plan's units.
+  WINDROW_INLINE void for_each_total(const ReductionPlan<count>& plan, Range units, const auto& use,
+                                     const In*... in) const noexcept {
     const auto& row = plan.results.loop[0];
     const Index runs = plan.runs_in_row();
     for (Index unit = units.begin; unit < units.end; ++unit) {
@@ -207,9 +206,18 @@ struct Reducing {
         (std::index_sequence_for<In...>{});
       }
       for (Index i = 0; i < results; ++i)
-        out[start.offset[count] + i * row.stride[count]] =
-            lanewise::as_bounded<Batch<Out, 1>>(Reducer::finish(totals[i], plan.terms.size))[0];
+        use(start.offset[count] + i * row.stride[count], totals[i]);
     }
+  }
+
+  /// Writes those results as `Out`. Integers saturate.
+  template <typename Out>
+  void run(const ReductionPlan<count>& plan, Range units, Out* out,
+           const In*... in) const noexcept {
+    const auto write = [&](Index place, const Total& total) WINDROW_INLINE_LAMBDA {
+      out[place] = lanewise::as_bounded<Batch<Out, 1>>(Reducer::finish(total, plan.terms.size))[0];
+    };
+    for_each_total(plan, units, write, in...);
   }
 
  private:

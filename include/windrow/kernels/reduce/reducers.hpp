@@ -41,6 +41,12 @@ struct MeanOf : SumOf<T> {
   }
 };
 
+template <std::floating_point T>
+struct ProductOf : SumOf<T> {
+  using Combine = lanewise::Multiply;
+  static constexpr T identity = 1;
+};
+
 /// A NaN is passed over, since it is always the second operand.
 template <bool least, typename T>
 struct ExtremeOf {

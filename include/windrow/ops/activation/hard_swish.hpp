@@ -1,5 +1,5 @@
 /// \file
-/// HARD_SWISH, in float or int8.
+/// HARD_SWISH, in float or quantised.
 #pragma once
 
 #include <windrow/kernels/hard_swish.hpp>

@@ -1,5 +1,5 @@
 /// \file
-/// LEAKY_RELU, in float or int8.
+/// LEAKY_RELU, in float or quantised.
 #pragma once
 
 #include <windrow/kernels/leaky_relu.hpp>

@@ -1,5 +1,5 @@
 /// \file
-/// LOGISTIC, in float or int8. The int8 result may have any quantisation.
+/// LOGISTIC, in float or quantised. The result may have any quantisation.
 #pragma once
 
 #include <windrow/kernels/logistic.hpp>
@@ -15,6 +15,8 @@ struct Logistic {
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
+    if constexpr (set.has(DataType::Int16))
+      if (detail::is_int16_sigmoid(planner)) return detail::plan_int16_sigmoid(planner, false);
     return detail::plan_curve<set>(planner, detail::LogisticCurve{});
   }
 };

@@ -1,5 +1,5 @@
 /// \file
-/// RELU, RELU6 and Arm NN's BoundedReLu: clamps, whose int8 result may be on another scale.
+/// The rectifiers: clamps, whose quantised result may be on another scale.
 #pragma once
 
 #include <windrow/kernels/relu.hpp>
@@ -35,6 +35,26 @@ struct Relu6 {
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
     return detail::plan_curve<set>(planner, detail::Rectifier{{0, 6}});
+  }
+};
+
+/// RELU_N1_TO_1.
+struct ReluN1To1 {
+  static constexpr Signature signature{.name = "RELU_N1_TO_1", .builtin = Builtin::ReluN1To1};
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    return detail::plan_curve<set>(planner, detail::Rectifier{{-1, 1}});
+  }
+};
+
+/// RELU_0_TO_1.
+struct Relu0To1 {
+  static constexpr Signature signature{.name = "RELU_0_TO_1", .builtin = Builtin::Relu0To1};
+
+  template <TypeSet set>
+  static constexpr Status prepare(Planner& planner) noexcept {
+    return detail::plan_curve<set>(planner, detail::Rectifier{{0, 1}});
   }
 };
 

@@ -1,8 +1,9 @@
 /// \file
-/// SOFTMAX, in float and int8.
+/// SOFTMAX, in float or quantised.
 #pragma once
 
 #include <windrow/kernels/softmax.hpp>
+#include <windrow/ops/activation/softmax_int16.hpp>
 #include <windrow/ops/support/kernel_table.hpp>
 
 namespace windrow::detail {
@@ -33,7 +34,7 @@ void softmax_step(const Call& call) noexcept {
 
 template <TypeSet set>
 inline constexpr auto softmax_kernels =
-    rows_for<SoftmaxKernel, set, float, std::int8_t>([]<typename T>(T) {
+    rows_for<SoftmaxKernel, set, float, std::int8_t, std::uint8_t>([]<typename T>(T) {
       return SoftmaxKernel{data_type_of<T>, plan_softmax<T>, softmax_step<T>};
     });
 
@@ -59,6 +60,9 @@ struct Softmax {
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
+    if constexpr (set.has(DataType::Int16))
+      if (planner.declared_output().type == DataType::Int16)
+        return detail::plan_softmax_to_int16(planner, prepare<set>);
     return detail::plan_softmax_node(planner, detail::softmax_kernels<set>);
   }
 };

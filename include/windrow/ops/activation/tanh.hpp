@@ -1,5 +1,5 @@
 /// \file
-/// TANH, in float or int8. The int8 result may have any quantisation.
+/// TANH, in float or quantised. The result may have any quantisation.
 #pragma once
 
 #include <windrow/kernels/tanh.hpp>
@@ -32,6 +32,9 @@ struct Tanh {
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
     const auto [outer, inner] = planner.descriptor<Descriptor>();
+    if constexpr (set.has(DataType::Int16))
+      if (outer == 1 && inner == 1 && detail::is_int16_sigmoid(planner))
+        return detail::plan_int16_sigmoid(planner, true);
     return detail::plan_curve<set>(planner, detail::TanhCurve{outer, inner});
   }
 };

@@ -1,5 +1,5 @@
 /// \file
-/// QUANTIZE: to int8, uint8 or int16, from floats or from any of those three.
+/// QUANTIZE: to int8, uint8 or int16, from floats; and between any two of those and int32.
 #pragma once
 
 #include <windrow/kernels/quantize.hpp>
@@ -22,6 +22,19 @@ struct Requantization {
   }
 };
 
+/// To or from int32, whose other side is `Narrow`.
+template <typename Narrow>
+constexpr Status plan_wide_requantization(Planner& planner) noexcept {
+  const auto plan = [&]<typename From, typename To>(From, To) -> Status {
+    const Quantization input = planner.input(0).quantization;
+    const Quantization output = planner.declared_output().quantization;
+    WINDROW_TRY(check_quantizations<From, To>(input, output));
+    return planner.map_node(lean(WideRequantizer<From, To>::make(input, output)));
+  };
+  return planner.input(0).type == DataType::Int32 ? plan(std::int32_t{}, Narrow{})
+                                                  : plan(Narrow{}, std::int32_t{});
+}
+
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
 
@@ -38,6 +51,11 @@ struct Quantize {
     using namespace detail;
     const Value& input = planner.input(0);
     const TensorInfo& output = planner.declared_output();
+    if constexpr (set.has(DataType::Int32))
+      if (input.type == DataType::Int32 || output.type == DataType::Int32)
+        return with_type<set, std::int8_t, std::uint8_t, std::int16_t>(
+            input.type == DataType::Int32 ? output.type : input.type,
+            [&]<typename T>(T) { return plan_wide_requantization<T>(planner); });
     return with_type<set, std::int8_t, std::uint8_t, std::int16_t>(
         output.type, [&]<typename To>(To) {
           if (input.type == DataType::Float32)

@@ -1,9 +1,9 @@
 /// \file
-/// MEAN, in float and int8. It reads a view where it lies.
+/// MEAN, which reads a view where it lies. Float and int8 have small loops of their own, and the
+/// other types take those of SUM.
 #pragma once
 
-#include <windrow/kernels/mean.hpp>
-#include <windrow/ops/support/kernel_table.hpp>
+#include <windrow/ops/reduce/reduction.hpp>
 
 namespace windrow::detail {
 
@@ -11,15 +11,7 @@ using MeanKernel = TypedKernel<decltype(plan_mean<float>)>;
 
 constexpr Status plan_mean_node(Planner& planner, std::span<const MeanKernel> kernels) noexcept {
   const Value& input = planner.input(0);
-  auto descriptor = planner.descriptor<MeanDescriptor>();
-  if (planner.input_count() > 1) {
-    const Result<IndexList> axes = planner.integers(1);
-    WINDROW_TRY(axes);
-    descriptor.axes = *axes;
-  } else if (descriptor.axes.size() == 0) {
-    for (std::int32_t axis = 0; axis < input.rank(); ++axis) descriptor.axes.push_back(axis);
-  }
-  const Result<Reduction> reduction = reduce_axes(input.layout, descriptor);
+  const auto reduction = reduction_of(planner, input.layout, planner.descriptor<MeanDescriptor>());
   WINDROW_TRY(reduction);
 
   const Result<MeanKernel> kernel = find_kernel(kernels, input.type);
@@ -52,27 +44,28 @@ inline constexpr auto mean_kernels =
 namespace windrow::ops {
 inline namespace WINDROW_ISA {
 
-/// MEAN, and Arm NN's Mean. The axes are the second input's, if there is one, and otherwise the
-/// descriptor's, where an empty list stands for all of them.
+/// MEAN, and Arm NN's Mean and ReduceMean. The axes are the second input's, if there is one, and
+/// otherwise the descriptor's, where an empty list stands for all of them.
 struct Mean {
   using Descriptor = MeanDescriptor;
-  static constexpr Signature signature{
-      .name = "MEAN", .builtin = Builtin::Mean, .layers = {ArmnnLayer::Mean}, .max_inputs = 2};
+  static constexpr Signature signature{.name = "MEAN",
+                                       .builtin = Builtin::Mean,
+                                       .layers = {ArmnnLayer::Mean, ArmnnLayer::ReduceMean},
+                                       .max_inputs = 2};
 
-  static constexpr Status parse(NodeReader& node) noexcept {
-    if (!node.is_armnn()) WINDROW_TRY(node.expect_inputs(2));
-    using namespace detail;
-    const fb::Table options = node.options(tflite::tag::reducer);
-    const bool keeps =
-        options.get<bool>(node.is_armnn() ? armnn::mean::keep_axes : tflite::reducer::keep_axes);
-    return node.store(
-        Descriptor{node.is_armnn() ? NodeReader::integers(options, armnn::mean::axes) : IndexList{},
-                   keeps ? Descriptor::Axes::Kept : Descriptor::Axes::Dropped});
-  }
+  static constexpr Status parse(NodeReader& node) noexcept { return detail::parse_reduction(node); }
 
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
-    return detail::plan_mean_node(planner, detail::mean_kernels<set>);
+    using namespace detail;
+    constexpr const auto& others =
+        reduce_kernels<set, SumOf, 2, std::uint8_t, std::int16_t, std::int32_t>;
+    if constexpr (others.count > 0)
+      if (const DataType type = planner.input(0).type;
+          type != DataType::Float32 && type != DataType::Int8)
+        return plan_reduction_node(planner, Reduced::Mean, planner.descriptor<Descriptor>(),
+                                   others);
+    return plan_mean_node(planner, mean_kernels<set>);
   }
 };
 
