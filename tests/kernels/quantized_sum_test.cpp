@@ -150,8 +150,8 @@ TEST_CASE("a quantised sum refuses scales and zero points that it cannot use") {
   CHECK(refusal({-1, 0}, good).slot == 1);
   CHECK(refusal({std::numeric_limits<float>::quiet_NaN(), 0}, good).error == Error::BadScale);
   CHECK(refusal(good, {1, 128}).subject == Subject::ZeroPoint);
-  CHECK(refusal(good, {0x1p-19F, 0}).error == Error::BadScale);
-  CHECK(refusal(good, {0x1.1p-19F, 0}).ok());
+  CHECK(refusal(good, {0x1p-127F, 0}).error == Error::BadScale);
+  CHECK(refusal(good, {0x1p-126F, 0}).ok());
 }
 
 static_assert((*QuantizedSum<std::int8_t>::make({1, 0}, {1, 0}, {2, 0}, Activation::None,

@@ -27,7 +27,7 @@ constexpr auto unbroadcastable = [] {
   model(frames, mixed);
   static_assert(!truncated.empty() && sizeof unbroadcastable > 0);
 #ifdef MISUSE
-  // first lines: Builtin::Cos, windrow::Builtin::Floor
+  // first lines: Builtin::Atan2, windrow::Builtin::MatrixDiag
   // error: operators that windrow does not support
   StaticModel<unsupported_tflite> unsupported;
   // first lines: Error::Damaged

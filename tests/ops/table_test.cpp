@@ -20,12 +20,19 @@ using namespace windrow;
 using Builder = GraphBuilder<4, 1024>;
 
 /// What an operator takes after its first input, which is `[1, 2, 2, 2]`.
-enum class Second { None, Alike, Matrix, Axis };
+enum class Second { None, Alike, Bytes, Matrix, Axis };
 
 struct Node {
   Second second = Second::None;
   LayerOptions result{};
+  Quantization (*fixed)(DataType) = nullptr;  ///< The result's, if the operator fixes it.
 };
+
+Quantization of_shares(DataType type) {
+  return {type == DataType::Int16 ? 0x1p-15F : 0x1p-8F, type == DataType::Int8 ? -128 : 0};
+}
+Quantization of_logarithms(DataType type) { return {0x1p-4F, type == DataType::Int8 ? 127 : 255}; }
+Quantization of_units(DataType type) { return {0x1p-7F, type == DataType::Int8 ? 0 : 128}; }
 
 TensorInfo tensor_of(DataType type, const Shape& shape, std::int32_t zero_point) {
   const bool quantized =
@@ -43,6 +50,8 @@ bool loads(DataType type, Second second, const auto& add_node) {
   const std::int32_t axis[] = {0};
   LayerId other;
   if (second == Second::Alike) other = graph.input(tensor_of(type, {1, 2, 2, 2}, 0));
+  if (second == Second::Bytes)
+    other = graph.input(tensor_of(type == DataType::Int16 ? DataType::Int8 : type, {2}, 0));
   if (second == Second::Matrix) other = graph.input(tensor_of(type, {2, 2}, 0));
   if (second == Second::Axis) other = graph.constant(TensorAccessor{&axis[0], Shape{1}});
   graph.output(add_node(graph, first, other));
@@ -83,15 +92,24 @@ LayerId add_layer(Builder& graph, std::initializer_list<LayerId> inputs, const L
 
 template <typename Op, typename... Given>
 std::string row(const Node& node = {}, const Given&... descriptor) {
+  DataType type{};
   const auto add_node = [&](Builder& graph, LayerId first, LayerId other) {
-    return node.second == Second::None
-               ? add_layer<Op>(graph, {first}, node.result, descriptor...)
-               : add_layer<Op>(graph, {first, other}, node.result, descriptor...);
+    LayerOptions result = node.result;
+    if (node.fixed != nullptr) result.quantization = node.fixed(type);
+    if constexpr (detail::OneOf<Op, ops::Select, ops::SelectV2>) {
+      result = {.type = type, .quantization = tensor_of(type, {}, 0).quantization};
+      return add_layer<Op>(graph, {graph.input({DataType::Bool}), first, other}, result);
+    }
+    const LayerId layer = node.second == Second::None
+                              ? add_layer<Op>(graph, {first}, result, descriptor...)
+                              : add_layer<Op>(graph, {first, other}, result, descriptor...);
+    if constexpr (std::is_same_v<Op, ops::TopkV2>) graph.next_result({.type = DataType::Int32});
+    return layer;
   };
   std::string types;
   bool any = true;
   for (int code = 0; code <= static_cast<int>(DataType::Bool); ++code) {
-    const auto type = static_cast<DataType>(code);
+    type = static_cast<DataType>(code);
     if (loads(type, node.second, add_node))
       append(types, name_of(type));
     else
@@ -103,17 +121,54 @@ std::string row(const Node& node = {}, const Given&... descriptor) {
 
 std::vector<std::string> rows_from_the_code() {
   const Node binary{Second::Alike};
+  const Node comparison{Second::Alike, {.type = DataType::Bool}};
+  const Node reduction{Second::Axis};
+  const Node place{Second::Axis, {.type = DataType::Int32}};
   return {row<ops::Add>(binary),
           row<ops::Sub>(binary),
           row<ops::Mul>(binary),
           row<ops::Div>(binary),
+          row<ops::FloorDiv>(binary),
+          row<ops::FloorMod>(binary),
+          row<ops::Pow>(binary),
+          row<ops::SquaredDifference>(binary),
+          row<ops::AddN>(binary),
           row<ops::Maximum>(binary),
           row<ops::Minimum>(binary),
           row<ops::Sqrt>(),
+          row<ops::Rsqrt>(),
+          row<ops::Square>(),
+          row<ops::Abs>(),
+          row<ops::Neg>(),
+          row<ops::Sign>(),
+          row<ops::Floor>(),
+          row<ops::Ceil>(),
+          row<ops::Round>(),
+          row<ops::Exp>(),
+          row<ops::Log>(),
+          row<ops::Sin>(),
+          row<ops::Cos>(),
+          row<ops::Equal>(comparison),
+          row<ops::NotEqual>(comparison),
+          row<ops::Less>(comparison),
+          row<ops::LessEqual>(comparison),
+          row<ops::Greater>(comparison),
+          row<ops::GreaterEqual>(comparison),
+          row<ops::LogicalAnd>(binary),
+          row<ops::LogicalOr>(binary),
+          row<ops::LogicalNot>(),
+          row<ops::Select>(binary),
+          row<ops::SelectV2>(binary),
+          row<ops::Cast>({.result = {.type = DataType::Float32}}),
           row<ops::Relu>(),
           row<ops::Relu6>(),
+          row<ops::ReluN1To1>(),
+          row<ops::Relu0To1>(),
           row<ops::BoundedRelu>(),
           row<ops::LeakyRelu>(),
+          row<ops::Prelu>({Second::Bytes}),
+          row<ops::Elu>(),
+          row<ops::Gelu>(),
           row<ops::Logistic>(),
           row<ops::Tanh>(),
           row<ops::HardSwish>(),
@@ -125,7 +180,19 @@ std::vector<std::string> rows_from_the_code() {
           row<ops::AveragePool2d>(),
           row<ops::MaxPool2d>(),
           row<ops::Mean>({Second::Axis}),
-          row<ops::Softmax>(),
+          row<ops::ReduceSum>(reduction),
+          row<ops::ReduceProd>(reduction),
+          row<ops::ReduceMax>(reduction),
+          row<ops::ReduceMin>(reduction),
+          row<ops::ReduceAny>(reduction),
+          row<ops::ReduceAll>(reduction),
+          row<ops::ArgMax>(place),
+          row<ops::ArgMin>(place),
+          row<ops::TopkV2>(reduction),
+          row<ops::Cumsum>(reduction),
+          row<ops::Softmax>({.fixed = of_shares}),
+          row<ops::LogSoftmax>({.fixed = of_logarithms}),
+          row<ops::L2Normalization>({.fixed = of_units}),
           row<ops::Concatenation>(binary),
           row<ops::Pack>(binary),
           row<ops::Pad>({}, PadDescriptor{{0, 0, 1, 1, 1, 1, 0, 0}}),
