@@ -108,6 +108,26 @@ TEST_CASE_FIXTURE(Inputs, "sound is mixed down, and never resampled") {
   check_refused("run echo --sample-rate 8000" + samples + "stereo.wav", "16000 samples a second");
 }
 
+TEST_CASE_FIXTURE(Inputs, "sound streams hop by hop, and through a front end") {
+  constexpr float third = 200.0F / 32768;
+  takes({DataType::Float32, {2}});
+  CHECK(seen(samples + "stereo.wav --hop 1") == Floats{0.25, -1, -1, third});
+  CHECK(seen(samples + "stereo.wav --hop 2") == Floats{0.25, -1});
+  check_refused("run echo" + samples + "stereo.wav", "--hop streams them");
+  check_refused("run echo --hop 1" + samples + "rgb.png", "not a .wav file");
+
+  GraphBuilder doubling;
+  const LayerId sample = doubling.input({DataType::Float32, {1}});
+  doubling.output(doubling.add(sample, sample));
+  save("output_0.npy", doubling);
+  const std::string through = samples + "stereo.wav --front-end output_0.npy --hop ";
+  CHECK(seen(through + "1") == Floats{0.5, -2, -2, 2 * third});
+  check_refused("run echo" + through + "3", "gives 1 features, which do not fill float32[2]");
+  check_refused("run echo -o ." + through + "1", "output_0.npy");
+  takes({DataType::Int32, {2}});
+  check_refused("run echo" + through + "1", "not frames of the front end's float32[1]");
+}
+
 TEST_CASE_FIXTURE(Inputs, "labels name the best classes") {
   takes({DataType::Int8, {1, 3}, {0.5F, -2}});
   save<std::int8_t>("x.npy", {1, 3}, {0, 5, -2});

@@ -11,40 +11,42 @@
 namespace windrow::program {
 
 struct Options {
-  std::string model;
+  std::string model{};
   std::size_t max_memory = 0;
   const tables::Table* table = nullptr;
   bool json = false;
 
   // run and bench
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs{};
   bool random_inputs = false;
   bool float_io = false;
   std::string layout = "nhwc";
   bool resize = false;
-  std::vector<double> pixel_range;  ///< What black and white stand for, if given.
+  std::vector<double> pixel_range{};  ///< What black and white stand for, if given.
   Index sample_rate = 16000;
   Index threads = 1;
   double seconds = 0.5;
 
   // run
   bool sequence = false;
-  std::string output_dir;
-  std::string trace;
-  std::string minmax;
+  Index hop = 0;
+  std::string front_end{};
+  std::string output_dir{};
+  std::string trace{};
+  std::string minmax{};
   bool profile = false;
-  std::string labels;
+  std::string labels{};
   std::size_t top = 0;
 
   // inspect
   bool dot = false;
-  std::string memory_map;
+  std::string memory_map{};
 
   // embed
-  std::string name;
+  std::string name{};
 
   // convert
-  std::string converted;
+  std::string converted{};
 };
 
 Failure run(const Options& options);

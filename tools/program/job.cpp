@@ -29,7 +29,7 @@ Wanted wanted_by(Session& session, std::size_t port) {
   const PortDescription own = *session.input(port);
   unsigned open = graph.tensors[graph.inputs[static_cast<Index>(port)].tensor].dynamic_axes;
   if (own.layout == DataLayout::NCHW) open = (open & ~14U) | (open & 6) << 1 | (open & 8) >> 2;
-  return {own.info, model.input(port)->info, open};
+  return {own.info, model.input(port)->info, open, model.internals().plan->state_bytes > 0};
 }
 
 /// Whether `given` departs from the wanted shape only where the file leaves the extents open.

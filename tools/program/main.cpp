@@ -120,6 +120,15 @@ class CommandLine {
     add_inputs(sub);
     sub.add_flag("--random-inputs", options_.random_inputs,
                  "Fill the other inputs with seeded random values");
+    CLI::Option* hop =
+        sub.add_option("--hop", options_.hop,
+                       "Stream a .wav file, in windows this many samples apart")
+            ->check(CLI::PositiveNumber.description(""))
+            ->each([this](const std::string& /*samples*/) { options_.sequence = true; });
+    sub.add_option("--front-end", options_.front_end,
+                   "A model that turns each window into features")
+        ->needs(hop)
+        ->type_name("MODEL");
     sub.add_flag("--sequence", options_.sequence,
                  "Run along a further leading axis of the inputs, keeping the state");
     sub.add_option("-o,--output-dir", options_.output_dir, "Write output_0.npy and so on here")

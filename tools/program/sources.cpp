@@ -16,6 +16,7 @@ Sources::Sources(const Options& options, const std::vector<std::string>& inputs)
   }
   for (const std::string& input : inputs) files_.emplace_back(input, "an input");
   files_.emplace_back(options.labels, "the labels");
+  files_.emplace_back(options.front_end, "the front end");
 }
 
 Failure Sources::protect(const std::filesystem::path& output) const {

@@ -15,6 +15,7 @@ struct Wanted {
   TensorInfo info;         ///< As it is bound, after `--float-io` and `--layout`.
   TensorInfo stored;       ///< As the model has it.
   unsigned open_axes = 0;  ///< A bit for each axis of `info` that may have any extent.
+  bool remembers = false;  ///< Whether the model keeps state between runs.
 
   [[nodiscard]] bool is_open(Index axis) const { return (open_axes >> axis & 1) != 0; }
   /// Its own shape, or that with one open axis changed, if either has `count` elements.
@@ -42,6 +43,11 @@ Result<Array, Failure> image_input(const Image& image, const Wanted& wanted,
 Result<Array, Failure> csv_input(std::string_view text, const Wanted& wanted);
 Result<Array, Failure> sound_input(const Sound& sound, const Wanted& wanted,
                                    const Options& options);
+
+/// What `--front-end` makes of a sound, as a sequence. A model that remembers gets each frame once,
+/// and another gets the latest frames after each hop.
+Result<Array, Failure> features_input(const std::string& path, const Wanted& wanted,
+                                      const Options& options);
 
 /// Stores real numbers as `info` does: quantised, or rounded to the nearest value of its type.
 Result<Array, Failure> from_reals(std::vector<float> reals, const TensorInfo& info);

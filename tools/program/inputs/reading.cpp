@@ -27,6 +27,8 @@ Result<Array, Failure> decode_input(const InputFile& file, std::vector<Byte> byt
   const std::size_t cap = memory_cap(options);
   const std::string_view text = detail::as_text(bytes);
   const std::string extension = extension_of(file.path);
+  if (options.hop > 0 && extension != ".wav")
+    return Failure{Error::UnknownFormat, "is not a .wav file, which --hop is for"};
   if (!file.member.empty()) {
     const auto member = unzip(bytes, file.member, cap);
     auto array = member ? npy_input(*member, wanted.info) : member.status();
@@ -66,6 +68,7 @@ std::optional<Shape> Wanted::shape_for(Index count) const {
 
 Result<Array, Failure> read_input(const InputFile& file, const Wanted& wanted,
                                   const Options& options) {
+  if (!options.front_end.empty()) return features_input(file.path, wanted, options);
   auto bytes = read_capped(file.path, options);
   WINDROW_TRY(bytes);
   auto array = decode_input(file, std::move(*bytes), wanted, options);
