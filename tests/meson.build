@@ -17,6 +17,7 @@ tests = [
   'exec/graph_builder_test',
   'exec/loader_test',
   'exec/static_model_test',
+  'flatbuffers/flex_test',
   'formats/dialects_test',
   'formats/limits_test',
   'formats/read_file_test',

@@ -56,6 +56,13 @@ TEST_CASE_TEMPLATE("a type, its size and its name go together", T, float, Float1
   CHECK(visit_type(data_type_of<T>, []<typename U>(U) { return std::is_same_v<T, U>; }));
 }
 
+TEST_CASE_TEMPLATE("the wider visitor knows the later types too", T, float, bool, std::uint32_t,
+                   std::uint64_t, Complex64) {
+  static_assert(std::is_same_v<ElementOf<data_type_of<T>>, T>);
+  CHECK(size_of(data_type_of<T>) == sizeof(T));
+  CHECK(visit_element(data_type_of<T>, []<typename U>(U) { return std::is_same_v<T, U>; }));
+}
+
 TEST_CASE("a message has each particular that the status has") {
   Status status{Error::ExtentMismatch, Subject::Input};
   CHECK(to_string(status) == "input: the shape has the wrong extent");

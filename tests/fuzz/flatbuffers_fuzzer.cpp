@@ -1,5 +1,6 @@
-// Reads any bytes as every kind of field, with no schema. All that the reader hands out must lie
-// inside the buffer.
+// Reads any bytes as every kind of field, with no schema, and as a FlexBuffer. All that the readers
+// hand out must lie inside the buffer.
+#include <windrow/flatbuffers/flex.hpp>
 #include <windrow/flatbuffers/reader.hpp>
 
 #include "require.hpp"
@@ -28,6 +29,21 @@ class Walk {
       visit(table.table(slot), depth + 1);
       visit(table.member(slot, 1), depth + 1);
     }
+  }
+
+  void visit(const flex::Value& value, int depth) {
+    if (!value || depth > 8 || --budget_ < 0) return;
+    const Name text = value.string();
+    check_inside({text.data, text.size});
+    require(value.get<bool>() || value.get<std::int64_t>() == 0, "only 0 is false");
+    require(value.get<std::int32_t>() <= 0 || value.get<float>() > 0, "conversions keep the sign");
+    require(!value[-1] && !value[value.size()], "there is nothing beyond the ends");
+    for (const Index at : {Index{0}, value.size() - 1}) {
+      const Name key = value.key(at);
+      check_inside({key.data, key.size});
+      visit(value[at], depth + 1);
+    }
+    visit(value["shift"], depth + 1);
   }
 
  private:
@@ -67,5 +83,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     require(!reader.has_identifier("TFL3") || size >= 8, "an identifier follows the root offset");
     Walk{file}.visit(root, 0);
   }
+  flex::Reader reader{file};
+  Walk{file}.visit(reader.root(), 0);
   return 0;
 }

@@ -21,10 +21,11 @@ constexpr std::size_t memory_cap = std::size_t{1} << 18;
 /// Small numbers from the end of the file, so that inputs which set shapes are fuzzed too.
 Buffer make_input(const TensorInfo& info, std::span<const Byte> file, std::size_t& taken) {
   Buffer input(info.bytes());
-  visit_type(info.type, [&]<typename T>(T) {
+  visit_element(info.type, [&]<typename T>(T) {
     for (std::size_t at = 0; at < input.size(); at += sizeof(T)) {
       const auto number = static_cast<std::int8_t>(file[file.size() - 1 - taken++ % file.size()]);
-      detail::store(&input[at], static_cast<T>(number));
+      using Part = std::conditional_t<std::is_same_v<T, Complex64>, float, T>;
+      detail::store(&input[at], static_cast<Part>(number));
     }
   });
   return input;
@@ -34,7 +35,7 @@ Buffer make_input(const TensorInfo& info, std::span<const Byte> file, std::size_
 Buffer comparable(const PortDescription& output) {
   const auto* first = static_cast<const Byte*>(output.buffer);
   Buffer bytes(first, first + output.info.bytes());
-  if (output.info.type == DataType::Float32)
+  if (output.info.type == DataType::Float32 || output.info.type == DataType::Complex64)
     for (std::size_t at = 0; at < bytes.size(); at += sizeof(float)) {
       const auto value = detail::load<float>(&bytes[at]);
       detail::store(&bytes[at], std::isnan(value) ? NAN : value + 0);

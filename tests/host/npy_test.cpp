@@ -34,9 +34,19 @@ template <typename T>
 T read_as(const std::string& file) {
   const auto array = decode_npy(bytes_of(file), data_type_of<T>);
   REQUIRE_MESSAGE(array.ok(), array.status().message());
-  T value;
-  std::memcpy(&value, array->bytes.data(), sizeof value);
-  return value;
+  return detail::load<T>(array->bytes.data());
+}
+
+TEST_CASE("complex and wide unsigned numbers are carried") {
+  struct Doubles {
+    double real, imag;
+  };
+  CHECK((read_as<Complex64>(scalar("<c8", Complex64{1, -2})) == Complex64{1, -2}));
+  CHECK((read_as<Complex64>(scalar("<c16", Doubles{0.5, 3})) == Complex64{0.5F, 3}));
+  CHECK((read_as<Complex64>(scalar("<i2", std::int16_t{-7})) == Complex64{-7, 0}));
+  CHECK(read_as<std::uint32_t>(scalar("<i8", std::int64_t{4000000000})) == 4000000000);
+  CHECK(read_as<std::uint64_t>(scalar("<f8", 0x1p63)) == std::uint64_t{1} << 63);
+  CHECK(!decode_npy(bytes_of(scalar("<i4", -1)), DataType::UInt32).ok());
 }
 
 void check_refused(const std::string& file, const std::string& cause,
@@ -108,7 +118,7 @@ TEST_CASE("what is not one array of numbers is called what it is") {
   check_refused("version https://git-lfs.github.com/spec/v1", "Git LFS");
   check_refused("1,2,3", "not a .npy");
   check_refused(npy_of("'|O'", "()"), "pickled");
-  check_refused(npy_of("'<c8'", "()"), "complex");
+  check_refused(scalar("<c8", Complex64{}), "complex");
   check_refused(npy_of("'<U3'", "()"), "text");
   check_refused(npy_of("[('a', '<f4')]", "()"), "structured");
   check_refused(npy_of("'<f4'", "(-1,)"), "damaged");

@@ -17,6 +17,8 @@ T random_element(std::uint64_t bits) {
     return unit;
   else if constexpr (std::is_same_v<T, Float16>)
     return detail::narrow_to_half(unit);
+  else if constexpr (std::is_same_v<T, Complex64>)
+    return {unit, random_element<float>(bits << 24)};
   else if constexpr (std::is_same_v<T, bool>)
     return unit < 0;
   else
@@ -141,7 +143,7 @@ Result<Array, Failure> Job::random_input(const TensorInfo& info) {
 
   Array array{info.type, info.shape, std::vector<Byte>(info.bytes())};
   std::mt19937_64 bits{inputs_.size()};
-  visit_type(info.type, [&]<typename T>(T) {
+  visit_element(info.type, [&]<typename T>(T) {
     for (std::size_t at = 0; at < array.bytes.size(); at += sizeof(T))
       detail::store(&array.bytes[at], random_element<T>(bits()));
   });

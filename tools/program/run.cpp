@@ -94,7 +94,7 @@ std::vector<Scores> with_headings(const Session& session, const std::vector<Arra
 
 void print_outputs(const std::vector<Scores>& outputs) {
   for (const Scores& output : outputs) {
-    const std::string text = visit_type(output.info.type, [&]<typename T>(T) {
+    const std::string text = visit_element(output.info.type, [&]<typename T>(T) {
       using Stored = std::conditional_t<std::is_same_v<T, bool>, Byte, T>;  // A file's may be 2.
       return to_string(TensorAccessor<const Stored, BoundedLayout>{
           static_cast<const Stored*>(output.data), BoundedLayout{output.info.shape}});

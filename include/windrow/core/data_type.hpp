@@ -28,6 +28,14 @@ enum class DataType : std::uint8_t {
 /// The bits of an IEEE half-precision number. windrow moves and widens these, and no more.
 enum class Float16 : std::uint16_t {};
 
+/// A complex number, laid out as `std::complex<float>` is.
+struct Complex64 {
+  float real = 0;
+  float imag = 0;
+
+  constexpr bool operator==(const Complex64&) const noexcept = default;
+};
+
 namespace detail {
 inline constexpr std::uint8_t element_sizes[]{4, 2, 1, 1, 2, 4, 8, 1, 4, 8, 8, 1, 1, 1, 1, 1};
 }  // namespace detail
@@ -63,10 +71,12 @@ template <typename T>
 consteval DataType find_data_type() noexcept {
   if (std::is_same_v<T, float>) return DataType::Float32;
   if (std::is_same_v<T, Float16>) return DataType::Float16;
+  if (std::is_same_v<T, Complex64>) return DataType::Complex64;
   if (std::is_same_v<T, bool>) return DataType::Bool;
   if (std::is_same_v<T, std::uint8_t>) return DataType::UInt8;
   // By size, since `int32_t` is `int` on hosts and `long` on Cortex-M.
   if (sizeof(T) <= 2) return sizeof(T) == 1 ? DataType::Int8 : DataType::Int16;
+  if (std::is_unsigned_v<T>) return sizeof(T) == 4 ? DataType::UInt32 : DataType::UInt64;
   return sizeof(T) == 4 ? DataType::Int32 : DataType::Int64;
 }
 
@@ -78,7 +88,8 @@ concept OneOf = (std::is_same_v<T, Candidates> || ...);
 /// A C++ type, const or not, that has a `DataType`.
 template <typename T>
 concept Element = detail::OneOf < std::remove_const_t<T>,
-float, Float16, bool, unsigned char, signed char, short, int, long, long long > ;
+float, Float16, bool, unsigned char, signed char, short, int, long, long long, unsigned,
+    unsigned long, unsigned long long, Complex64 > ;
 
 /// An element that plain arithmetic takes: any built-in number or `bool`, const or not.
 template <typename T>
@@ -100,6 +111,9 @@ consteval auto element_of() noexcept {
   if constexpr (type == DataType::Int32) return std::int32_t{};
   if constexpr (type == DataType::Int64) return std::int64_t{};
   if constexpr (type == DataType::Bool) return bool{};
+  if constexpr (type == DataType::UInt32) return std::uint32_t{};
+  if constexpr (type == DataType::UInt64) return std::uint64_t{};
+  if constexpr (type == DataType::Complex64) return Complex64{};
 }
 
 /// Exact, subnormals, infinities and NaN included.
@@ -119,7 +133,8 @@ constexpr float widen(Float16 half) noexcept {
 template <DataType type>
 using ElementOf = decltype(detail::element_of<type>());
 
-/// Calls `visitor` with a zero of the C++ type that `type` stands for.
+/// Calls `visitor` with a zero of the C++ type that `type` stands for. It knows the eight types up
+/// to `Bool`, and takes any other for that: `visit_element` knows them all.
 template <typename Visitor>
 constexpr auto visit_type(DataType type, const Visitor& visitor) {
   switch (type) {
@@ -131,6 +146,18 @@ constexpr auto visit_type(DataType type, const Visitor& visitor) {
     case DataType::Int32: return visitor(std::int32_t{});
     case DataType::Int64: return visitor(std::int64_t{});
     default: return visitor(bool{});
+  }
+}
+
+/// `visit_type` for every `Element`, so a visitor must compile for those that later releases add.
+/// int4 and resources, which no C++ type stands for, are visited as bytes.
+template <typename Visitor>
+constexpr auto visit_element(DataType type, const Visitor& visitor) {
+  switch (type) {
+    case DataType::UInt32: return visitor(std::uint32_t{});
+    case DataType::UInt64: return visitor(std::uint64_t{});
+    case DataType::Complex64: return visitor(Complex64{});
+    default: return visit_type(type > DataType::Bool ? DataType::UInt8 : type, visitor);
   }
 }
 

@@ -101,30 +101,49 @@ inline Index fortran_position(const Shape& shape, Index position) noexcept {
   return offset;
 }
 
+/// Writes a `T` every `step` bytes. Of complex numbers it takes the real `part`, 0, or the other.
 template <typename T>
-Failure convert_elements(const NpyHeader& header, Byte* to) {
-  for (Index i = 0, size = header.shape.size(); i < size; ++i, to += sizeof(T)) {
+Failure convert_elements(const NpyHeader& header, Byte* to, std::size_t step = sizeof(T),
+                         Index part = 0) {
+  NpyType stored = header.type;
+  if (stored.kind == 'c') stored = {'f', stored.size / 2, stored.big_endian};
+  for (Index i = 0, size = header.shape.size(); i < size; ++i) {
     const Index from = header.fortran_order ? fortran_position(header.shape, i) : i;
-    const auto number = NpyNumber::read(header.data.data() + from * header.type.size, header.type);
+    const auto number =
+        NpyNumber::read(header.data.data() + from * header.type.size + part * stored.size, stored);
     T value{};
     if (const char* fault = convert(number, value))
       return {Error::OutOfRange, "the " + header.type.name() + " value " + number.text() +
                                      " (element " + std::to_string(i) + ") " + fault + " " +
                                      name_of(data_type_of<T>)};
-    store(to, value);
+    store(to + static_cast<std::size_t>(i) * step, value);
   }
   return {};
 }
 
+/// `to` must hold zeros, which are the imaginary parts of real numbers.
+inline Failure convert_to_complex(const NpyHeader& header, Byte* to) {
+  WINDROW_TRY(convert_elements<float>(header, to, sizeof(Complex64)));
+  if (header.type.kind != 'c' || header.shape.size() == 0) return {};
+  return convert_elements<float>(header, to + sizeof(float), sizeof(Complex64), 1);
+}
+
 inline Result<Array, Failure> decode_elements(const NpyHeader& header, DataType type) {
+  if (header.type.kind == 'c' && type != DataType::Complex64)
+    return Failure{Error::UnsupportedType,
+                   std::string{"holds complex numbers, not "} + name_of(type)};
   Array array{type, header.shape, {}};
   if (header.type == npy_type(type) && !header.fortran_order && type != DataType::Bool) {
     array.bytes.assign(header.data.begin(), header.data.end());
     return array;
   }
   array.bytes.resize(static_cast<std::size_t>(array.shape.size() * size_of(type)));
-  WINDROW_TRY(visit_type(
-      type, [&]<typename T>(T) { return convert_elements<T>(header, array.bytes.data()); }));
+  WINDROW_TRY(visit_element(type, [&]<typename T>(T) {
+    if constexpr (std::is_same_v<T, Complex64>)
+      return convert_to_complex(header, array.bytes.data());
+    else
+      return convert_elements<T>(header, array.bytes.data());
+  }));
   return array;
 }
 

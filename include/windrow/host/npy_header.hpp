@@ -15,12 +15,13 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// A NumPy number type.
 struct NpyType {
-  char kind = 0;  ///< b, i, u or f.
+  char kind = 0;  ///< b, i, u, f or c.
   Index size = 0;
   bool big_endian = false;
 
   [[nodiscard]] std::string name() const {
     if (kind == 'b') return "bool";
+    if (kind == 'c') return "complex" + std::to_string(8 * size);
     return (kind == 'f' ? "float" : kind == 'u' ? "uint" : "int") + std::to_string(8 * size);
   }
   bool operator==(const NpyType&) const = default;
@@ -93,11 +94,12 @@ inline Result<NpyType, Failure> parse_npy_type(std::string_view descr) {
   for (const std::string_view known :
        {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"})
     if (code == known) return NpyType{code[0], code[1] - '0', descr[0] == '>' && code[1] != '1'};
+  if (code == "c8" || code == "c16") return NpyType{'c', code == "c8" ? 8 : 16, descr[0] == '>'};
 
   const char* content = "values of an unknown type";
   switch (code.empty() ? '\0' : code[0]) {
     case 'O': content = "pickled Python objects, which are never loaded"; break;
-    case 'c': content = "complex numbers"; break;
+    case 'c':
     case 'f': content = "long doubles, whose format depends on the machine"; break;
     case 'S':
     case 'U': content = "text"; break;

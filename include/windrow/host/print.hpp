@@ -17,6 +17,9 @@ template <typename T>
 std::string element_text(T value) {
   if constexpr (std::is_same_v<T, Float16>) {
     return element_text(widen(value));
+  } else if constexpr (std::is_same_v<T, Complex64>) {
+    const std::string imag = element_text(value.imag);
+    return element_text(value.real) + (imag.front() == '-' ? "" : "+") + imag + 'j';
   } else if constexpr (std::is_same_v<T, bool>) {
     return value ? "true" : "false";
   } else {

@@ -145,7 +145,7 @@ class MinMaxRecorder {
     Row& row = rows_.try_emplace(event.tensor, Row{event.node, std::string{event.name.view()}})
                    .first->second;
     if (event.layout.size() == 0) return;
-    visit_type(event.info.type, [&]<typename T>(T) {
+    visit_element(event.info.type, [&]<typename T>(T) {
       using Stored = std::conditional_t<std::is_same_v<T, bool>, Byte, T>;  // A file's may be 2.
       include(row, static_cast<const Stored*>(event.data), event, 0);
     });
@@ -179,6 +179,8 @@ class MinMaxRecorder {
     double real = 0;
     if constexpr (std::is_same_v<T, Float16>)
       real = detail::widen(*first);
+    else if constexpr (std::is_same_v<T, Complex64>)
+      real = std::hypot(double{first->real}, double{first->imag});
     else
       real = static_cast<double>(*first);
     if (const Quantization quantization = event.info.quantization; quantization.is_quantized())

@@ -14,13 +14,15 @@ constexpr DLDataType dlpack_type(DataType type) noexcept {
   constexpr std::uint8_t bool_code = 6;  // `kDLBool`, which DLPack names from 0.8 on.
   std::uint8_t code = kDLInt;
   if (type == DataType::Float32 || type == DataType::Float16) code = kDLFloat;
-  if (type == DataType::UInt8) code = kDLUInt;
+  if (type == DataType::UInt8 || type == DataType::UInt32 || type == DataType::UInt64)
+    code = kDLUInt;
+  if (type == DataType::Complex64) code = kDLComplex;
   if (type == DataType::Bool) code = bool_code;
   return {code, static_cast<std::uint8_t>(8 * size_of(type)), 1};
 }
 
 constexpr Status expect_dlpack_type(DataType wanted, DLDataType given) noexcept {
-  for (int number = 0; number <= static_cast<int>(DataType::Bool); ++number) {
+  for (int number = 0; number <= static_cast<int>(DataType::Complex64); ++number) {
     const auto type = static_cast<DataType>(number);
     const DLDataType known = dlpack_type(type);
     if (given.code != known.code || given.bits != known.bits || given.lanes != 1) continue;

@@ -40,7 +40,7 @@ constexpr auto make_sum(AddOptions options) noexcept {
                           OneOf<B, Out, std::uint8_t>;
   static_assert(widens || (is_number && std::is_same_v<A, Out> && std::is_same_v<B, Out>),
                 "add takes three tensors of one numeric type, or uint8_t and int16_t into int16_t");
-  if constexpr (Element<Out>)
+  if constexpr (Element<Out> && (std::is_signed_v<Out> || sizeof(Out) == 1))
     return Sum<Out, A, B>::make(options.activation, options.policy);
   else
     return Plain<'+', Out>::make(options);

@@ -59,7 +59,8 @@ inline constexpr OperatorSet operators_for{
     detail::records_of<set, Ops...>,
     {detail::copy_routine<set, std::int8_t, std::uint8_t, bool>(),
      detail::copy_routine<set, std::int16_t, Float16>(),
-     detail::copy_routine<set, float, std::int32_t>(), detail::copy_routine<set, std::int64_t>()}};
+     detail::copy_routine<set, float, std::int32_t, std::uint32_t>(),
+     detail::copy_routine<set, std::int64_t, std::uint64_t, Complex64>()}};
 
 /// These operators, for every element type that they support.
 template <typename... Ops>
