@@ -55,6 +55,8 @@ enum class Error : std::uint8_t {
   System,
   // Memory.
   Taken,
+  // Operands.
+  NotDivisible,
 };
 
 /// The operand, option or part of a model that an `Error` is about.
@@ -121,6 +123,10 @@ enum class Subject : std::uint8_t {
   Scratch,
   // Features.
   Int4,
+  // Operands and options.
+  Indices,
+  Block,
+  BatchAxes,
 };
 
 }  // namespace windrow

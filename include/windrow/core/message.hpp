@@ -23,6 +23,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::NotDense: return "must be dense and row-major";
     case Error::NotConstant: return "must be known when the model is planned";
     case Error::NotPositive: return "must be positive";
+    case Error::NotDivisible: return "the extent does not divide into equal parts";
     case Error::Zero: return "must not be 0";
     case Error::Repeated: return "appears more than once";
     case Error::Missing: return "is missing";
@@ -88,6 +89,9 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::Beta: return "beta";
     case Subject::WeightsFormat: return "weights format";
     case Subject::Options: return "options";
+    case Subject::Indices: return "index";
+    case Subject::Block: return "block size";
+    case Subject::BatchAxes: return "batch axes";
     case Subject::Window: return "window";
     case Subject::File: return "file";
     case Subject::Version: return "schema version";
@@ -188,9 +192,10 @@ constexpr void write_values(const Status& status, Sentence<Sink>& out) {
   };
   if (status.has_expected) {
     const bool is_limit = error == Error::TooLarge || error == Error::OutOfRange;
-    out << (is_limit                   ? ": the limit is "
-            : error == Error::TooSmall ? ": needs at least "
-                                       : ": expected ");
+    out << (is_limit                       ? ": the limit is "
+            : error == Error::TooSmall     ? ": needs at least "
+            : error == Error::NotDivisible ? ": expected a multiple of "
+                                           : ": expected ");
     write(status.expected);
   }
   if (status.has_got) {

@@ -64,7 +64,7 @@ enum class ArmnnLayer : std::int32_t {
   Square, Elu, HardSwish, Gelu, MaxPooling2d, AveragePooling2d, L2Pooling2d, SqDiff, Power,
   FloorDiv, GreaterOrEqual, Less, LessOrEqual, NotEqual, LogicalAnd, LogicalOr, Exp, Neg,
   LogicalNot, Log, Sin, Ceil, ArgMin, ArgMax, ReduceSum, ReduceMax, ReduceMean, ReduceMin,
-  ReduceProd
+  ReduceProd, MirrorPad, NearestNeighbor
 };
 
 // clang-format on

@@ -60,7 +60,7 @@ inline constexpr std::string_view armnn_function_names =
     "Sigmoid TanH Linear ReLu BoundedReLu SoftReLu LeakyReLu Abs Sqrt Square Elu HardSwish Gelu "
     "MaxPooling2d AveragePooling2d L2Pooling2d SqDiff Power FloorDiv GreaterOrEqual Less "
     "LessOrEqual NotEqual LogicalAnd LogicalOr Exp Neg LogicalNot Log Sin Ceil ArgMin ArgMax "
-    "ReduceSum ReduceMax ReduceMean ReduceMin ReduceProd ";
+    "ReduceSum ReduceMax ReduceMean ReduceMin ReduceProd MirrorPad NearestNeighbor ";
 
 /// Word number `index` of a list in which a space ends each word; empty if there is none.
 constexpr std::string_view word_at(std::string_view words, std::int64_t index) noexcept {

@@ -41,7 +41,7 @@ constexpr bool depends_on_shapes(Error error) noexcept {
   using enum Error;
   return error == RankMismatch || error == ExtentMismatch || error == CountMismatch ||
          error == NotBroadcastable || error == ElementCountMismatch || error == OutOfRange ||
-         error == TooLarge;
+         error == TooLarge || error == NotDivisible;
 }
 
 /// Makes `plan` wait for an execution's inputs, if their values or their shapes may cure `error`.

@@ -5,11 +5,13 @@
 #include <windrow/ops/activation/all.hpp>
 #include <windrow/ops/arithmetic/all.hpp>
 #include <windrow/ops/filter/all.hpp>
+#include <windrow/ops/gather/all.hpp>
 #include <windrow/ops/logic/all.hpp>
 #include <windrow/ops/operator_set.hpp>
 #include <windrow/ops/pool/all.hpp>
 #include <windrow/ops/quantize/all.hpp>
 #include <windrow/ops/reduce/all.hpp>
+#include <windrow/ops/resize/all.hpp>
 #include <windrow/ops/shape/all.hpp>
 
 namespace windrow {
@@ -20,6 +22,11 @@ inline namespace WINDROW_ISA {
 template <typename... Custom>
 inline constexpr OperatorSet all_operators =
     operators<Custom...,  //
+              ops::Split, ops::SplitV, ops::Unpack, ops::Reverse, ops::Tile, ops::BroadcastTo,
+              ops::BroadcastArgs, ops::Fill, ops::ZerosLike, ops::RangeOf, ops::RankOf, ops::PadV2,
+              ops::MirrorPad, ops::SpaceToDepth, ops::DepthToSpace, ops::SpaceToBatch,
+              ops::BatchToSpace, ops::Gather, ops::GatherNd, ops::EmbeddingLookup, ops::OneHot,
+              ops::DynamicUpdateSlice, ops::ResizeBilinear, ops::ResizeNearest,  //
               ops::Add, ops::StridedSlice, ops::Reshape, ops::Slice, ops::Transpose, ops::Squeeze,
               ops::ExpandDims, ops::ShapeOf, ops::Concatenation, ops::Pack, ops::Pad, ops::Conv2d,
               ops::DepthwiseConv2d, ops::FullyConnected, ops::AveragePool2d, ops::MaxPool2d,

@@ -36,7 +36,7 @@ class Functions {
 inline constexpr auto families = [] {
   using enum ArmnnLayer;
   struct All {
-    Functions rows[8];
+    Functions rows[10];
   };
   return All{{{Activation,
                0,
@@ -50,6 +50,8 @@ inline constexpr auto families = [] {
               {ElementwiseUnary, 0, {Abs, Rsqrt, Sqrt, Exp, Neg, LogicalNot, Log, Sin, Ceil}},
               {Comparison, 0, {Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual}},
               {LogicalBinary, 0, {LogicalAnd, LogicalOr}},
+              {Pad, 2, {Pad, MirrorPad, MirrorPad}},
+              {Resize, 2, {NearestNeighbor, Resize}},
               {ArgMinMax, 0, {ArgMin, ArgMax}},
               {Reduce, 2, {ReduceSum, ReduceMax, ReduceMean, ReduceMin, ReduceProd}}}};
 }();

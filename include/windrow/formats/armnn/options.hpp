@@ -33,6 +33,31 @@ inline constexpr int axis = 0, count = 1;
 namespace pad {
 inline constexpr int amounts = 0, value = 1, mode = 2;
 }
+/// The origins are a concatenation's descriptor, and each shape is a table like an origin.
+namespace splitter {
+inline constexpr int origins = 0, shapes = 1;
+}
+namespace gather {
+inline constexpr int axis = 0;
+}
+namespace fill {
+inline constexpr int value = 0;
+}
+namespace tile {
+inline constexpr int counts = 0;
+}
+/// SpaceToDepth and DepthToSpace.
+namespace depth_block {
+inline constexpr int size = 0, layout = 1;
+}
+/// SpaceToBatchNd and BatchToSpaceNd.
+namespace batch_block {
+inline constexpr int block = 0, amounts = 1, layout = 2;
+}
+struct ResizeSlots {
+  int height, width, layout, corners;
+};
+inline constexpr ResizeSlots resize{0, 1, 3, 4}, resize_bilinear{1, 0, 2, 3};
 namespace reshape {
 inline constexpr int shape = 0;
 }

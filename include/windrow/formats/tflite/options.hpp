@@ -7,6 +7,9 @@
 namespace windrow::detail::tflite {
 
 namespace tag {
+inline constexpr std::uint8_t resize_bilinear = 15, space_to_depth = 19, gather = 23, one_hot = 61;
+inline constexpr std::uint8_t unpack = 64, resize_nearest = 74, mirror_pad = 77,
+                              depth_to_space = 94;
 inline constexpr std::uint8_t conv_2d = 1, depthwise_conv_2d = 2, pool_2d = 5, fully_connected = 8;
 inline constexpr std::uint8_t softmax = 9, concatenation = 10, add = 11, reshape = 17, mul = 21;
 inline constexpr std::uint8_t reducer = 27, sub = 28, div = 29, squeeze = 30, strided_slice = 32;
@@ -47,8 +50,25 @@ inline constexpr int alpha = 0;
 namespace concatenation {
 inline constexpr int axis = 0, activation = 1;
 }
+/// PACK and UNPACK.
 namespace pack {
 inline constexpr int count = 0, axis = 1;
+}
+namespace gather {
+inline constexpr int axis = 0, batch_axes = 1;
+}
+namespace one_hot {
+inline constexpr int axis = 0;
+}
+namespace mirror_pad {
+inline constexpr int mode = 0;
+}
+/// SPACE_TO_DEPTH and DEPTH_TO_SPACE.
+namespace depth_block {
+inline constexpr int size = 0;
+}
+namespace resize {
+inline constexpr int bilinear_corners = 2, nearest_corners = 0;
 }
 namespace reshape {
 inline constexpr int shape = 0;

@@ -19,7 +19,7 @@ namespace detail {
 constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part) noexcept {
   TensorInfo info = planner.declared_output();
   Index axis = 0;
-  const bool converts = rescales(planner);
+  bool converts = rescales(planner);
   for (Index slot = 0; slot < planner.input_count(); ++slot) {
     if (!planner.input(slot).present()) return Status{Error::Missing, Subject::Input}.in_slot(slot);
     const Result<Value> input = part(slot);
@@ -34,14 +34,20 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
     Shape wanted = info.shape;
     if (input->rank() == wanted.rank()) wanted[axis] = input->extent(axis);
     WINDROW_TRY(Status{expect_shape(Subject::Input, input->shape(), wanted).in_slot(slot)});
-    if (!converts)
+    if (info.type == DataType::UInt8 && input->type == info.type)  // As TensorFlow Lite allows.
+      converts = converts || input->quantization != info.quantization;
+    if (!converts || input->type != info.type)
       WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
     info.shape[axis] = min_of(info.shape[axis] + wanted[axis], max_bytes + 1);
   }
 
   const Value result = converts ? planner.allocate(info) : planner.allocate_for_inputs(info);
   for (Index slot = 0, start = 0; slot < planner.input_count() && result.size() > 0; ++slot) {
-    const Value input = planner.convert(*part(slot), info);
+    Value input = *part(slot);
+    // TensorFlow Lite rounds once here, in float, where its QUANTIZE would round twice.
+    if (input.quantization != info.quantization && !planner.is_armnn())
+      input = planner.convert(input, {DataType::Float32});
+    input = planner.convert(input, info);
     WINDROW_TRY(planner.status());
     BoundedLayout block = result.layout;
     block.set_extent(axis, input.extent(axis));

@@ -1,5 +1,6 @@
 /// \file
-/// SHAPE: a tensor's extents. It is a constant of the plan, so it costs nothing to run.
+/// SHAPE and RANK: a tensor's extents, and their number. They are constants of the plan, so they
+/// cost nothing to run.
 #pragma once
 
 #include <windrow/ops/definition.hpp>
@@ -21,6 +22,17 @@ struct ShapeOf {
         return Status{Error::TooLarge, Subject::Shape}.on_axis(axis).given(extent);
     return planner.set_output(
         planner.constant({type, {input.rank()}}, [&](Index axis) { return input.extent(axis); }));
+  }
+};
+
+/// RANK, and Arm NN's Rank.
+struct RankOf {
+  static constexpr Signature signature{
+      .name = "RANK", .builtin = Builtin::Rank, .layers = {ArmnnLayer::Rank}};
+
+  static constexpr Status prepare(Planner& planner) noexcept {
+    const Index rank = planner.input(0).rank();
+    return planner.set_output(planner.constant({DataType::Int32}, [&](Index) { return rank; }));
   }
 };
 
