@@ -11,6 +11,7 @@
 #include <windrow/exec/static_model.hpp>
 #include <windrow/kernels/add.hpp>
 #include <windrow/kernels/assemble.hpp>
+#include <windrow/kernels/audio.hpp>
 #include <windrow/kernels/conv_2d.hpp>
 #include <windrow/kernels/depthwise_conv_2d.hpp>
 #include <windrow/kernels/dequantize.hpp>

@@ -57,6 +57,7 @@ enum class Error : std::uint8_t {
   Taken,
   // Operands.
   NotDivisible,
+  NotPowerOfTwo,
 };
 
 /// The operand, option or part of a model that an `Error` is about.
@@ -127,6 +128,10 @@ enum class Subject : std::uint8_t {
   Indices,
   Block,
   BatchAxes,
+  Shift,
+  FftLength,
+  Classes,
+  Detections,
 };
 
 }  // namespace windrow

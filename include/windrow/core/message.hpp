@@ -24,6 +24,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::NotConstant: return "must be known when the model is planned";
     case Error::NotPositive: return "must be positive";
     case Error::NotDivisible: return "the extent does not divide into equal parts";
+    case Error::NotPowerOfTwo: return "only powers of two are supported";
     case Error::Zero: return "must not be 0";
     case Error::Repeated: return "appears more than once";
     case Error::Missing: return "is missing";
@@ -92,6 +93,10 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::Indices: return "index";
     case Subject::Block: return "block size";
     case Subject::BatchAxes: return "batch axes";
+    case Subject::Shift: return "shift";
+    case Subject::FftLength: return "length of the transform";
+    case Subject::Classes: return "number of classes";
+    case Subject::Detections: return "number of detections";
     case Subject::Window: return "window";
     case Subject::File: return "file";
     case Subject::Version: return "schema version";

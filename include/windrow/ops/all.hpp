@@ -4,6 +4,7 @@
 
 #include <windrow/ops/activation/all.hpp>
 #include <windrow/ops/arithmetic/all.hpp>
+#include <windrow/ops/detection/all.hpp>
 #include <windrow/ops/filter/all.hpp>
 #include <windrow/ops/gather/all.hpp>
 #include <windrow/ops/logic/all.hpp>
@@ -13,6 +14,7 @@
 #include <windrow/ops/reduce/all.hpp>
 #include <windrow/ops/resize/all.hpp>
 #include <windrow/ops/shape/all.hpp>
+#include <windrow/ops/signal/all.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {
@@ -27,6 +29,10 @@ inline constexpr OperatorSet all_operators =
               ops::MirrorPad, ops::SpaceToDepth, ops::DepthToSpace, ops::SpaceToBatch,
               ops::BatchToSpace, ops::Gather, ops::GatherNd, ops::EmbeddingLookup, ops::OneHot,
               ops::DynamicUpdateSlice, ops::ResizeBilinear, ops::ResizeNearest,  //
+              ops::Rfft2d, ops::ComplexAbs, ops::Real, ops::Imag, ops::SignalWindow,
+              ops::SignalFftAutoScale, ops::SignalRfft, ops::SignalEnergy, ops::SignalFilterBank,
+              ops::SignalFilterBankSquareRoot, ops::SignalSpectralSubtraction, ops::SignalPcan,
+              ops::SignalFilterBankLog, ops::DetectionPostProcess,  //
               ops::Add, ops::StridedSlice, ops::Reshape, ops::Slice, ops::Transpose, ops::Squeeze,
               ops::ExpandDims, ops::ShapeOf, ops::Concatenation, ops::Pack, ops::Pad, ops::Conv2d,
               ops::DepthwiseConv2d, ops::FullyConnected, ops::AveragePool2d, ops::MaxPool2d,
