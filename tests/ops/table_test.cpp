@@ -17,7 +17,7 @@
 namespace {
 
 using namespace windrow;
-using Builder = GraphBuilder<4, 1024>;
+using Builder = GraphBuilder<12, 1024>;
 
 /// What an operator takes after its first input, which is `[1, 2, 2, 2]`.
 enum class Second { None, Alike, Bytes, Matrix, Axis };
@@ -119,6 +119,108 @@ std::string row(const Node& node = {}, const Given&... descriptor) {
          spellings(Op::signature) + cell(any ? "any" : types);
 }
 
+/// An input or a result: of the type under test, unless it names one.
+struct Operand {
+  Shape shape{};
+  std::optional<DataType> type{};
+  std::vector<std::int32_t> values{};  ///< They make it a constant.
+};
+
+Operand list(const std::vector<std::int32_t>& values) {
+  return {{std::ssize(values)}, DataType::Int32, values};
+}
+
+LayerId add_operand(Builder& graph, const Operand& operand, DataType tested) {
+  const DataType type = operand.type.value_or(tested);
+  if (operand.values.empty()) return graph.input(tensor_of(type, operand.shape, 0));
+  return visit_element(type, [&]<typename T>(T) {
+    T values[8]{};
+    if constexpr (std::is_arithmetic_v<T>)
+      for (std::size_t i = 0; i < operand.values.size(); ++i)
+        values[i] = static_cast<T>(operand.values[i]);
+    return graph.constant(TensorAccessor{&values[0], operand.shape});
+  });
+}
+
+/// The row of an operator whose operands are all spelled out.
+template <typename Op, std::size_t count, typename... Given>
+std::string row_for(const Operand (&inputs)[count], const std::vector<Operand>& results = {{}},
+                    const Given&... descriptor) {
+  std::string types;
+  bool any = true;
+  for (int code = 0; code <= static_cast<int>(DataType::Complex64); ++code) {
+    const auto type = static_cast<DataType>(code);
+    Builder graph;
+    const auto result = [&](std::size_t slot) {
+      return LayerOptions{.type = results[slot].type.value_or(type)};
+    };
+    graph.output([&]<std::size_t... slot>(std::index_sequence<slot...>) {
+      return add_layer<Op>(graph, {add_operand(graph, inputs[slot], type)...}, result(0),
+                           descriptor...);
+    }(std::make_index_sequence<count>{}));
+    for (std::size_t slot = 1; slot < results.size(); ++slot) graph.next_result(result(slot));
+    if (OwnedModel::load(graph, test::operators()).ok())
+      append(types, name_of(type));
+    else
+      any = false;
+  }
+  return "|" + cell(std::string{Op::signature.name}) + cell("`" + struct_name<Op>() + "`") +
+         spellings(Op::signature) + cell(any ? "any" : types);
+}
+
+std::vector<std::string> movement_and_signal_rows() {
+  using enum DataType;
+  const Operand image{{4, 2, 2, 4}};
+  const Operand bins{{8}};
+  const Operand same{};
+  const Operand real{{}, Float32};
+  const Operand count{{}, UInt32};
+  const Operand indices{{1}, Int32};
+  const Operand no_border{{4, 2}, Int32, std::vector(8, 0)};
+  const Operand ones{{2}, Int16, {1, 1}};
+  const Operand known{{1}, {}, {1}};
+  const BatchBlockDescriptor blocks{{2, 2}, {0, 0, 0, 0}};
+  return {row_for<ops::RankOf>({image}, {indices}),
+          row_for<ops::Split>({image}, {same, same}),
+          row_for<ops::SplitV>({image, list({1, 3})}, {same, same}),
+          row_for<ops::Unpack>({image}, {same, same}, UnpackDescriptor{1}),
+          row_for<ops::Reverse>({image, list({1})}),
+          row_for<ops::Tile>({bins, list({2})}),
+          row_for<ops::BroadcastTo>({bins, list({2, 8})}),
+          row_for<ops::BroadcastArgs>({known, known}),
+          row_for<ops::Fill>({list({2}), same}),
+          row_for<ops::ZerosLike>({image}),
+          row_for<ops::RangeOf>({known, known, known}),
+          row_for<ops::PadV2>({image, no_border, same}),
+          row_for<ops::MirrorPad>({image, no_border}),
+          row_for<ops::SpaceToDepth>({image}),
+          row_for<ops::DepthToSpace>({image}),
+          row_for<ops::SpaceToBatch>({image}, {same}, blocks),
+          row_for<ops::BatchToSpace>({image}, {same}, blocks),
+          row_for<ops::Gather>({image, indices}),
+          row_for<ops::GatherNd>({image, indices}),
+          row_for<ops::EmbeddingLookup>({indices, image}),
+          row_for<ops::OneHot>({indices, list({3}), same, same}),
+          row_for<ops::DynamicUpdateSlice>({bins, bins, indices}),
+          row_for<ops::ResizeBilinear>({image, list({3, 3})}),
+          row_for<ops::ResizeNearest>({image, list({3, 3})}),
+          row_for<ops::Rfft2d>({image, list({2, 4})}, {{{}, DataType::Complex64}}),
+          row_for<ops::ComplexAbs>({image}, {real}),
+          row_for<ops::Real>({image}, {real}),
+          row_for<ops::Imag>({image}, {real}),
+          row_for<ops::SignalWindow>({bins, bins}),
+          row_for<ops::SignalFftAutoScale>({bins}, {same, indices}),
+          row_for<ops::SignalRfft>({bins}, {same}, RfftDescriptor{8}),
+          row_for<ops::SignalEnergy>({bins}, {count}),
+          row_for<ops::SignalFilterBank>({bins, ones, ones, ones, ones, ones}, {{{}, UInt64}}),
+          row_for<ops::SignalFilterBankSquareRoot>({bins, indices}, {count}),
+          row_for<ops::SignalSpectralSubtraction>({bins}, {same, same}),
+          row_for<ops::SignalPcan>({bins, bins, {{125}, Int16}}),
+          row_for<ops::SignalFilterBankLog>({bins}, {ones}),
+          row_for<ops::DetectionPostProcess>({{{1, 3, 4}}, {{1, 3, 1}}, {{3, 4}}},
+                                             {real, real, real, real})};
+}
+
 std::vector<std::string> rows_from_the_code() {
   const Node binary{Second::Alike};
   const Node comparison{Second::Alike, {.type = DataType::Bool}};
@@ -216,7 +318,8 @@ std::vector<std::string> rows_from_the_manual() {
 
 TEST_CASE("the manual's table has every operator, with its codes and exactly its types") {
   const std::vector<std::string> written = rows_from_the_manual();
-  const std::vector<std::string> actual = rows_from_the_code();
+  std::vector<std::string> actual = rows_from_the_code();
+  for (const std::string& line : movement_and_signal_rows()) actual.push_back(line);
   REQUIRE(written.size() == actual.size());
   for (std::size_t i = 0; i < actual.size(); ++i) CHECK(written[i] == actual[i]);
 
