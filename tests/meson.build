@@ -55,6 +55,7 @@ tests = [
   'kernels/row_loop_test',
   'kernels/sliding_window_test',
   'ops/convolution_test',
+  'ops/filter_kinds_test',
   'ops/layers_test',
   'ops/table_test',
   'program/other_files_test',

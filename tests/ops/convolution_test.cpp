@@ -119,11 +119,12 @@ TEST_CASE("weights that the arithmetic would misread are refused by name") {
   };
   CHECK(cause(quantized, along(0)).first == Error::None);
   CHECK(cause(quantized, along(1)) == std::pair{Error::Unsupported, Subject::PerChannelScales});
-  CHECK(cause(quantized, with({1, 5})) == std::pair{Error::Unsupported, Subject::ZeroPoint});
+  CHECK(cause(quantized, with({1, 128})) == std::pair{Error::Unsupported, Subject::ZeroPoint});
   CHECK(cause(quantized, with({})) == std::pair{Error::NotQuantized, Subject::Weights});
-  CHECK(cause({DataType::Float32, {1, 2}}, with({1, 0})) ==
-        std::pair{Error::TypeMismatch, Subject::Weights});
-  CHECK(cause({DataType::Int16, {1, 2}, {1, 0}}, with({1, 0})).first == Error::UnsupportedType);
+  for (const TensorInfo& input :
+       {TensorInfo{DataType::Float32, {1, 2}}, {DataType::Int16, {1, 2}, {1, 0}}})
+    CHECK(cause(input, with({1, 5})) == std::pair{Error::Unsupported, Subject::ZeroPoint});
+  CHECK(cause({DataType::Int32, {1, 2}}, with({1, 0})).first == Error::UnsupportedType);
 }
 
 }  // namespace

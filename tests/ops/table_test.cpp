@@ -20,7 +20,7 @@ using namespace windrow;
 using Builder = GraphBuilder<12, 1024>;
 
 /// What an operator takes after its first input, which is `[1, 2, 2, 2]`.
-enum class Second { None, Alike, Bytes, Matrix, Axis };
+enum class Second { None, Alike, Bytes, Matrix, Axis, Upsampled, Weights };
 
 struct Node {
   Second second = Second::None;
@@ -52,6 +52,11 @@ bool loads(DataType type, Second second, const auto& add_node) {
   if (second == Second::Alike) other = graph.input(tensor_of(type, {1, 2, 2, 2}, 0));
   if (second == Second::Bytes)
     other = graph.input(tensor_of(type == DataType::Int16 ? DataType::Int8 : type, {2}, 0));
+  const std::int32_t upsampled[] = {1, 3, 3, 1};
+  if (second == Second::Upsampled) other = graph.constant(TensorAccessor{&upsampled[0], Shape{4}});
+  if (second == Second::Weights)
+    other =
+        graph.input(tensor_of(type == DataType::Int16 ? DataType::Int8 : type, {1, 2, 2, 2}, 0));
   if (second == Second::Matrix) other = graph.input(tensor_of(type, {2, 2}, 0));
   if (second == Second::Axis) other = graph.constant(TensorAccessor{&axis[0], Shape{1}});
   graph.output(add_node(graph, first, other));
@@ -94,6 +99,8 @@ template <typename Op, typename... Given>
 std::string row(const Node& node = {}, const Given&... descriptor) {
   DataType type{};
   const auto add_node = [&](Builder& graph, LayerId first, LayerId other) {
+    if (node.second == Second::Upsampled)
+      return add_layer<Op>(graph, {other, first, first}, node.result, descriptor...);
     LayerOptions result = node.result;
     if (node.fixed != nullptr) result.quantization = node.fixed(type);
     if constexpr (detail::OneOf<Op, ops::Select, ops::SelectV2>) {
@@ -277,10 +284,14 @@ std::vector<std::string> rows_from_the_code() {
           row<ops::Quantize>({.result = {.type = DataType::Int8, .quantization = {{1, 0}}}}),
           row<ops::Dequantize>({.result = {.type = DataType::Float32}}),
           row<ops::Conv2d>(binary),
-          row<ops::DepthwiseConv2d>(binary),
+          row<ops::DepthwiseConv2d>({Second::Weights}),
           row<ops::FullyConnected>({Second::Matrix}),
+          row<ops::TransposeConv>({Second::Upsampled}),
+          row<ops::BatchMatmul>(binary),
+          row<ops::Densify>(),
           row<ops::AveragePool2d>(),
           row<ops::MaxPool2d>(),
+          row<ops::L2Pool2d>(),
           row<ops::Mean>({Second::Axis}),
           row<ops::ReduceSum>(reduction),
           row<ops::ReduceProd>(reduction),

@@ -140,16 +140,19 @@ class GraphBuilder {
   template <typename Op>
   constexpr LayerId add_node(std::span<const LayerId> inputs, Pooled descriptor,
                              const LayerOptions& options) noexcept {
-    return append({.info = declare(inputs.empty() ? detail::none : inputs.front().index, options),
-                   .has_shape = options.shape.has_value(),
-                   .signature = Op::signature,
-                   .name = keep_text(options.name),
-                   .operator_name = keep_text(
-                       Op::signature.builtin == Builtin::Custom ? Op::signature.name : ""),
-                   .inputs = keep<std::int32_t>(
-                       std::ssize(inputs),
-                       [&](Index i) { return inputs[static_cast<std::size_t>(i)].index; }),
-                   .data = descriptor});
+    std::size_t like = 0;
+    if constexpr (requires { Op::data_slot; }) like = Op::data_slot;
+    return append(
+        {.info = declare(like < inputs.size() ? inputs[like].index : detail::none, options),
+         .has_shape = options.shape.has_value(),
+         .signature = Op::signature,
+         .name = keep_text(options.name),
+         .operator_name =
+             keep_text(Op::signature.builtin == Builtin::Custom ? Op::signature.name : ""),
+         .inputs =
+             keep<std::int32_t>(std::ssize(inputs),
+                                [&](Index i) { return inputs[static_cast<std::size_t>(i)].index; }),
+         .data = descriptor});
   }
 
  public:
@@ -205,6 +208,21 @@ class GraphBuilder {
     built.scales_axis = axis;
     if (scales.size() == 1) built.info.quantization.scale = scales.front();
     return append(built);
+  }
+
+  /// The same as int4, two to a byte. `tensor` holds `int8_t` from -8 to 7.
+  constexpr LayerId int4_constant(const TensorLike auto& tensor, std::span<const float> scales,
+                                  std::int32_t axis = 0, std::string_view name = {}) noexcept {
+    static_assert(std::is_same_v<ValueOf<std::remove_cvref_t<decltype(tensor)>>, std::int8_t>);
+    const LayerId id = constant(tensor, scales, axis, name);
+    if (id.index >= layer_capacity) return id;
+    layers_[id.index].info.type = DataType::Int4;
+    Pooled& data = layers_[id.index].data;
+    Byte* const bytes = pool_ + data.first;
+    for (Index i = 0; i < data.size; ++i)
+      bytes[i / 2] = static_cast<Byte>(i % 2 == 0 ? bytes[i] & 15 : bytes[i / 2] | bytes[i] << 4);
+    data.size -= data.size / 2;
+    return id;
   }
 
   /// `a + b`.

@@ -25,6 +25,7 @@ struct Signature {
   std::uint32_t per_channel_slots = 0;  ///< A bit for each further input that may have such scales.
   /// Whether input 0 may be a sparse constant, and the result may have a scale for each channel.
   bool densifies = false;
+  bool takes_sparse_weights = false;  ///< In `weights_slot`.
 
   [[nodiscard]] constexpr bool takes_channel_scales(Index slot) const noexcept {
     return slot == weights_slot || (slot < 32 && (per_channel_slots >> slot & 1) != 0);
@@ -45,6 +46,11 @@ struct TypeSet {
   [[nodiscard]] constexpr bool has(DataType type) const noexcept {
     return (bits >> static_cast<unsigned>(type) & 1) != 0;
   }
+  /// Whether it has all of `others`, which may be `features`.
+  [[nodiscard]] constexpr bool has(TypeSet others) const noexcept {
+    return (bits & others.bits) == others.bits;
+  }
+  constexpr TypeSet operator|(TypeSet others) const noexcept { return {bits | others.bits}; }
 };
 
 /// The set of just these types.

@@ -132,6 +132,33 @@ class Planner {
             tensor.scales_axis};
   }
 
+  /// A sparse constant, which as an `input` is absent.
+  struct SparseInput {
+    Value file;              ///< All the model's bytes, for `derive`.
+    std::uint32_t position;  ///< Of the tensor's table in those.
+    TensorInfo info;
+  };
+
+  constexpr SparseInput sparse_input(Index slot) noexcept {
+    const std::int32_t index = input_tensor(slot);
+    const detail::StoredTensor& tensor = writer_.graph().tensors[index];
+    const Index bytes = writer_.graph().extents[tensor.first_extent + tensor.rank];
+    return {{DataType::UInt8,
+             {},
+             BoundedLayout{Shape{bytes}},
+             writer_.add_place(bytes, 1, detail::Space::Constant, 0, tensor.data)},
+            tensor.position,
+            writer_.graph().info(index)};
+  }
+
+  /// Has `input(slot)` give the same numbers in another form. Its `channel_scales` stay.
+  constexpr void replace_input(Index slot, const Value& value) noexcept {
+    node_.inputs.data()[slot] = value;
+  }
+
+  /// Whether a node's result may be left out, if its reader can do without.
+  [[nodiscard]] constexpr bool optimizes() const noexcept { return writer_.options().optimize; }
+
   /// Whether weights may be copied into an order that suits the kernel.
   [[nodiscard]] constexpr bool repack_weights() const noexcept {
     return writer_.options().repack_weights;

@@ -103,7 +103,9 @@ class Wiring {
       for (Index slot = 0; slot < node.inputs; ++slot) {
         const std::int32_t tensor = graph_.edges[node.first_edge + slot];
         if (tensor == none && slot >= signature.min_inputs) continue;
-        if (signature.densifies && exists(tensor, Subject::Input, slot) &&
+        const bool may_be_sparse = signature.densifies || (signature.takes_sparse_weights &&
+                                                           slot == signature.weights_slot);
+        if (may_be_sparse && exists(tensor, Subject::Input, slot) &&
             graph_.tensors[tensor].obstacle == Subject::Sparsity)
           continue;
         if (!read(tensor, Subject::Input, slot, signature.takes_channel_scales(slot)))

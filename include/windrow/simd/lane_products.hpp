@@ -121,7 +121,18 @@ class SumsStore {
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
 
-// `Int8Products`: the back end's best class for int8.
+// `Int8Products`: the back end's best class for int8. `Int16Products`: that for int16 with no zero
+// point, whose sums are in order.
+#ifndef WINDROW_SIMD_DSP
+namespace windrow::detail {
+inline namespace WINDROW_ISA {
+
+using Int16Products = LaneProducts<std::int16_t>;
+
+}  // namespace WINDROW_ISA
+}  // namespace windrow::detail
+#endif
+
 #if defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/lane_products.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)

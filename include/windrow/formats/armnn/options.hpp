@@ -13,6 +13,14 @@ namespace conv_2d {
 inline constexpr int left = 0, right = 1, top = 2, bottom = 3, stride_x = 4, stride_y = 5;
 inline constexpr int dilation_x = 6, dilation_y = 7, has_bias = 8, layout = 9;
 }  // namespace conv_2d
+namespace transpose_conv {
+inline constexpr int left = 0, right = 1, top = 2, bottom = 3, stride_x = 4, stride_y = 5;
+inline constexpr int has_bias = 6, layout = 7;
+}  // namespace transpose_conv
+namespace batch_matmul {
+inline constexpr int transposes_x = 0, transposes_y = 1, adjoint_x = 2, adjoint_y = 3;
+inline constexpr int layout_x = 4, layout_y = 5;
+}  // namespace batch_matmul
 namespace pool_2d {
 inline constexpr int left = 1, right = 2, top = 3, bottom = 4, width = 5, height = 6;
 inline constexpr int stride_x = 7, stride_y = 8, rounding = 9, padding_method = 10, layout = 11;

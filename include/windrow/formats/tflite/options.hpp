@@ -11,6 +11,7 @@ inline constexpr std::uint8_t resize_bilinear = 15, space_to_depth = 19, gather 
 inline constexpr std::uint8_t unpack = 64, resize_nearest = 74, mirror_pad = 77,
                               depth_to_space = 94;
 inline constexpr std::uint8_t conv_2d = 1, depthwise_conv_2d = 2, pool_2d = 5, fully_connected = 8;
+inline constexpr std::uint8_t transpose_conv = 49, batch_matmul = 101;
 inline constexpr std::uint8_t softmax = 9, concatenation = 10, add = 11, reshape = 17, mul = 21;
 inline constexpr std::uint8_t reducer = 27, sub = 28, div = 29, squeeze = 30, strided_slice = 32;
 inline constexpr std::uint8_t l2_normalization = 12, cumsum = 102, gelu = 116;
@@ -25,7 +26,7 @@ inline constexpr int activation = 0, power_of_two_int16 = 1;
 namespace window {
 inline constexpr int padding = 0, stride_x = 1, stride_y = 2;
 }
-/// In both, the dilations along x and y follow the activation.
+/// In both, the dilations along x and y follow the activation, and then the type of the bias.
 namespace conv_2d {
 inline constexpr int activation = 3, depthwise_activation = 4;
 }
@@ -33,7 +34,14 @@ namespace pool_2d {
 inline constexpr int width = 3, height = 4, activation = 5;
 }
 namespace fully_connected {
-inline constexpr int activation = 0, weights_format = 1, keep_axes = 2;
+inline constexpr int activation = 0, weights_format = 1, keep_axes = 2, asymmetric = 3;
+inline constexpr int bias_type = 4;
+}  // namespace fully_connected
+namespace transpose_conv {
+inline constexpr int activation = 3, bias_type = 4;
+}
+namespace batch_matmul {
+inline constexpr int adj_x = 0, adj_y = 1, asymmetric = 2;
 }
 namespace softmax {
 inline constexpr int beta = 0;

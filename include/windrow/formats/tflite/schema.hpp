@@ -22,6 +22,12 @@ inline constexpr int circle_compression = 10, tflite_external_buffer = 10;
 namespace quantization {
 inline constexpr int scale = 2, zero_point = 3, details_type = 4, dimension = 6;
 }
+namespace sparsity {
+inline constexpr int traversal_order = 0, block_map = 1, levels = 2;
+}
+namespace sparse_level {
+inline constexpr int format = 0, size = 1, segments = 2, indices = 4;  // The last two are unions.
+}
 namespace node {
 inline constexpr int opcode_index = 0, inputs = 1, outputs = 2;
 }

@@ -84,6 +84,15 @@ struct Staging {
   /// follows them, since an odd run is read to the end of its last group.
   static void band(const SlidingWindow& window, Index channels, std::int32_t zero_point,
                    const T* image, Index top, Index rows, Staged* to) noexcept {
+    band_from(window, channels, zero_point, top, rows, to,
+              [=](Index first, Index count, Staged* at)
+                  WINDROW_INLINE_LAMBDA { copy(image + first, count, at); });
+  }
+
+  /// The same, with `stage(first, count, to)` to stage a run of the image's elements.
+  WINDROW_INLINE static void band_from(const SlidingWindow& window, Index channels,
+                                       std::int32_t zero_point, Index top, Index rows, Staged* to,
+                                       const auto& stage) noexcept {
     const Index pitch = padded_extent(window.x) * channels;
     const Index left = window.x.before * channels;
     const Index length = window.x.input * channels;
@@ -94,7 +103,7 @@ struct Staging {
       const Index together = pitch == length ? end - row : 1;
       const Index start = (row - top) * pitch + left;
       fill(to + written, start - written, zero);
-      copy(image + row * length, together * length, to + start);
+      stage(row * length, together * length, to + start);
       written = start + together * length;
       row += together;
     }

@@ -55,59 +55,65 @@ struct ChannelNumbers {
     const Byte* first;
     Index count;
     Index step;
+
+    /// A compiler pays for each statement, so one adds several.
+    template <typename T, bool magnitudes, Index... several>
+    constexpr std::int64_t add_up(
+        std::integer_sequence<Index, several...> /*terms*/) const noexcept {
+      constexpr int negative = magnitudes ? -1 : 1;
+      constexpr int least = lowest<T>;
+      std::int64_t total = 0;
+      Index i = 0;
+      if (std::is_constant_evaluated())
+        for (; count - i >= Index{sizeof...(several)}; i += Index{sizeof...(several)})
+          total += ((static_cast<T>(first[(i + several) * step]) *
+                     (magnitudes && first[(i + several) * step] >= 128 ? negative : 1)) +
+                    ...);
+      else if (!magnitudes && step == 1)
+        for (; count - i >= 64; i += 64) {  // A fixed length, which compilers vectorise.
+          std::uint32_t part = 0;
+          for (Index j = 0; j < 64; ++j) part += static_cast<Byte>(first[i + j] ^ least);
+          total += std::int64_t{part} + std::int64_t{64} * least;
+        }
+      for (; i < count; ++i)
+        total += static_cast<T>(first[i * step]) * (first[i * step] >= 128 ? negative : 1);
+      return total;
+    }
+
+    /// Of the weights as `T`, or of their magnitudes.
+    template <typename T, bool magnitudes = false>
+    [[nodiscard]] constexpr std::int64_t total() const noexcept {
+      return add_up<T, magnitudes>(std::make_integer_sequence<Index, 16>{});
+    }
   };
 
- private:
-  static constexpr std::make_integer_sequence<Index, 16> sixteen{};
-
-  /// Of the weights, or of their magnitudes. A compiler pays for each statement, so one adds
-  /// several.
-  template <bool magnitudes, Index... several>
-  static constexpr std::int64_t total_of(
-      Weights weights, std::integer_sequence<Index, several...> /*terms*/) noexcept {
-    const auto [first, count, step] = weights;
-    constexpr int negative = magnitudes ? -1 : 1;
-    std::int64_t total = 0;
-    Index i = 0;
-    if (std::is_constant_evaluated())
-      for (; count - i >= Index{sizeof...(several)}; i += Index{sizeof...(several)})
-        total += ((static_cast<std::int8_t>(first[(i + several) * step]) *
-                   (magnitudes && first[(i + several) * step] >= 128 ? negative : 1)) +
-                  ...);
-    else if (!magnitudes && step == 1)
-      for (; count - i >= 64; i += 64) {  // A fixed length, which compilers vectorise.
-        std::uint32_t part = 0;
-        for (Index j = 0; j < 64; ++j) part += static_cast<Byte>(first[i + j] ^ 128);
-        total += std::int64_t{part} - std::int64_t{64} * 128;
-      }
-    for (; i < count; ++i)
-      total += static_cast<std::int8_t>(first[i * step]) * (first[i * step] >= 128 ? negative : 1);
-    return total;
-  }
-
- public:
-  /// Writes one `lane` of the block at `out`. Lane 0 must come first.
-  constexpr void write(const FilterSources& sources, Index channel, Weights weights, Byte* out,
-                       Index lane) const noexcept {
-    const FilterScales all = scales.with(sources.scales);
-    const Multiplier multiplier = all.multiplier(all.of(channel));
-    const std::int64_t bias =
-        is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
-    const auto sums = [&]() -> Bounds<std::int64_t> {
-      const std::int64_t reach = total_of<true>(weights, sixteen);
-      return {bias - 255 * reach, bias + 255 * reach};
-    };
+  /// Writes one `lane` of the block at `out`. Lane 0 must come first. `sums()` gives their bounds.
+  constexpr void write_lane(std::int32_t start, Multiplier multiplier, const auto& sums, Byte* out,
+                            Index lane) const noexcept {
     std::int32_t words[QuickRescaler::words]{};
     const bool is_quick = QuickRescaler::prepare(multiplier, results, sums, words);
 
     constexpr Index pitch = 4 * ChannelBlock::width;
     Byte* at = out + 4 * lane;
-    store_word(at,
-               static_cast<std::int32_t>(bias - staged_zero * total_of<false>(weights, sixteen)));
+    store_word(at, start);
     for (const std::int32_t word : words) store_word(at += pitch, word);
     store_word(at + pitch, multiplier.mantissa);
     store_word(at + 2 * pitch, multiplier.exponent);
     if (!is_quick) store_word(out + pitch, -1);
+  }
+
+  /// The same for a `channel` with int8 weights.
+  constexpr void write(const FilterSources& sources, Index channel, Weights weights, Byte* out,
+                       Index lane) const noexcept {
+    const FilterScales all = scales.with(sources.scales);
+    const std::int64_t bias =
+        is_given(sources.bias) ? load<std::int32_t>(sources.bias + 4 * channel) : 0;
+    const auto sums = [&]() -> Bounds<std::int64_t> {
+      const std::int64_t reach = weights.total<std::int8_t, true>();
+      return {bias - 255 * reach, bias + 255 * reach};
+    };
+    write_lane(static_cast<std::int32_t>(bias - staged_zero * weights.total<std::int8_t>()),
+               all.multiplier(all.of(channel)), sums, out, lane);
   }
 };
 

@@ -126,7 +126,7 @@ class OuterProducts {
     }
   }
 
- private:
+ protected:
   /// Elements in a row of the band.
   [[nodiscard]] constexpr Index pitch() const noexcept {
     return padded_extent(problem_.window.x) * problem_.channels;

@@ -76,6 +76,12 @@ struct TileEnds<std::int8_t> {
             blocks->are_quick(ceil_div(width, ChannelBlock::width))};
   }
 
+  /// Starts from 0, and writes whole vectors of sums as they are. `pitch` is then in bytes.
+  WINDROW_INLINE static TileEnds for_sums(Index width) noexcept {
+    static constexpr ChannelBlock zeros[4]{};
+    return {{0, 0, 0}, zeros, nullptr, width, false};
+  }
+
   [[nodiscard]] WINDROW_INLINE Ints start(Index vector) const noexcept {
     return load_vector(starts[vector].start);
   }
@@ -83,6 +89,14 @@ struct TileEnds<std::int8_t> {
   template <Index rows, Index vectors, Index filters>
   WINDROW_INLINE void finish(Ints* sums, std::int8_t* output, Index pitch) const noexcept {
     constexpr Index count = ceil_div(rows * vectors * filters, ChannelBlock::width);
+    if constexpr (filters == ChannelBlock::width)
+      if (!quick && blocks == nullptr) [[unlikely]] {
+        WINDROW_UNROLLED
+        for (Index i = 0; i < count; ++i)
+          store_bytes(output + i / vectors * pitch + i % vectors * register_bytes,
+                      as_bytes(sums[i]));
+        return;
+      }
     rescale_tile<vectors, count>(blocks, quick, sums);
     write<rows, vectors, vectors == 3 ? register_bytes : vectors * filters, count>(sums, output,
                                                                                    pitch);

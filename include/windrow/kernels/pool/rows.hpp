@@ -26,7 +26,7 @@ struct Pool2dDescriptor {
 
 namespace detail {
 
-enum class Pooling { Max, Average };
+enum class Pooling { Max, Average, L2 };
 
 /// The unit of work is one row of the output.
 template <typename T>
@@ -50,7 +50,7 @@ struct PoolPlan {
 };
 
 /// `quantization` is that of both tensors. It may be left out if no real number depends on it.
-template <OneOf<float, std::int8_t> T>
+template <OneOf<float, std::int8_t, std::uint8_t, std::int16_t> T>
 constexpr Result<PoolPlan<T>> plan_pool(const Shape& input, const Pool2dDescriptor& descriptor,
                                         Quantization quantization) noexcept {
   const bool rounds_up = descriptor.rounding == Pool2dDescriptor::Rounding::Ceiling;
@@ -70,8 +70,9 @@ constexpr Result<PoolPlan<T>> plan_pool(const Shape& input, const Pool2dDescript
   if constexpr (std::is_floating_point_v<T>) {
     plan.bounds = bounds_of<float>(descriptor.activation);
   } else {
-    if (window->taps() > max_int8_terms)
-      return Status{Error::TooLarge, Subject::Filter}.expecting(max_int8_terms, window->taps());
+    constexpr Index most = sizeof(T) == 1 ? max_int8_terms : Index{1} << 16;
+    if (window->taps() > most)
+      return Status{Error::TooLarge, Subject::Filter}.expecting(most, window->taps());
     plan.bounds = {lowest<T>, highest<T>};
     if (descriptor.activation != Activation::None ||
         descriptor.border == Pool2dDescriptor::Border::Counted) {
@@ -165,6 +166,11 @@ void pool_rows(const PoolPlan<T> plan, const Pixels<const T> input, const Pixels
         if constexpr (pooling == Pooling::Max) {
           const auto peaks = fold(low, [](auto a, auto b) { return lane_max(a, b); });
           group.store(output + channel, lane_min(peaks, high));
+        } else if constexpr (pooling == Pooling::L2) {
+          const auto squares =
+              fold(splat(0.0F), [](auto a, auto b) { return multiply_add(b, b, a); });
+          group.store(output + channel,
+                      lane_clamp(lane_sqrt(average_of(squares, terms)), low, high));
         } else {
           const auto padding = splat<Lane>(static_cast<Lane>(terms - inside) * plan.zero);
           const auto sums = fold(padding, [](auto a, auto b) { return a + b; });

@@ -1,8 +1,10 @@
 /// \file
-/// CONV_2D, in float and int8. NCHW tensors are transposed on the way in and out.
+/// CONV_2D, in every kind and in groups. NCHW tensors are transposed on the way in and out.
 #pragma once
 
+#include <windrow/ops/filter/absorbed_padding.hpp>
 #include <windrow/ops/filter/convolution_step.hpp>
+#include <windrow/ops/filter/groups.hpp>
 
 namespace windrow::ops {
 inline namespace WINDROW_ISA {
@@ -34,13 +36,19 @@ struct Conv2d {
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
     using namespace detail;
-    const auto options = planner.descriptor<FilterWindow>();
+    auto options = planner.descriptor<FilterWindow>();
     const auto channels_last = [&](const Value& value) {
       return options.channels_first != 0 && value.rank() == 4 ? value.transposed(nchw_to_nhwc)
                                                               : value;
     };
-    const Value input = channels_last(planner.input(0));
+    Value input = channels_last(planner.input(0));
     const Value weights = channels_last(planner.input(1));
+    if constexpr (set.has(features::absorbed_padding)) absorb_padding(planner, input, options);
+    if constexpr (has_general_filters(set)) {
+      constexpr GeneralKernels kernels = general_convolution_kernels<set>;
+      if (needs_general_filter(planner, kernels) || count_groups(input, weights) > 1)
+        return plan_general_conv_2d(planner, options, input, weights, kernels);
+    }
     const auto layer = conv_2d_layer(input.shape(), weights.shape(),
                                      {options.padding, options.stride, options.dilation});
     WINDROW_TRY(layer);

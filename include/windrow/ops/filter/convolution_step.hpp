@@ -1,9 +1,11 @@
 /// \file
-/// The kernels that CONV_2D and FULLY_CONNECTED both come down to.
+/// The kernels that CONV_2D, TRANSPOSE_CONV, FULLY_CONNECTED and BATCH_MATMUL all come down to.
 #pragma once
 
 #include <windrow/kernels/convolution/kernel.hpp>
-#include <windrow/ops/filter/kernel_table.hpp>
+#include <windrow/kernels/convolution/mixed/inner_products.hpp>
+#include <windrow/kernels/convolution/mixed/outer_products.hpp>
+#include <windrow/ops/filter/general_kernels.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -11,6 +13,20 @@ inline namespace WINDROW_ISA {
 template <TypeSet set>
 inline constexpr auto& convolution_kernels =
     kernel_table<set, convolution_methods<float>, convolution_methods<std::int8_t>>;
+
+struct MixedConvolutions {
+  template <typename T, typename W>
+  static constexpr auto of =
+      methods_if<is_application_core, Mixed<MixedOuterProducts<TileDot<std::int8_t>>, T, W>> +
+      Methods<Mixed<MixedInnerProducts, T, W>>{};
+};
+
+template <TypeSet set>
+inline constexpr auto general_convolution_kernels = general_rows_of(
+    only_if<set.has(DataType::Float32)>(convolution_methods<float>) +
+    only_if<set.has(DataType::Int8)>(convolution_methods<std::int8_t>) +
+    mixed_methods<set, MixedConvolutions>() +
+    methods_if<set.has(DataType::Int16), Mixed<MixedInnerProducts, std::int16_t, std::int16_t>>);
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail

@@ -1,9 +1,11 @@
 /// \file
-/// DEPTHWISE_CONV_2D, in float and int8. NCHW tensors are transposed on the way in and out.
+/// DEPTHWISE_CONV_2D, in every kind. NCHW tensors are transposed on the way in and out.
 #pragma once
 
 #include <windrow/kernels/depthwise/kernel.hpp>
-#include <windrow/ops/filter/kernel_table.hpp>
+#include <windrow/kernels/depthwise/mixed.hpp>
+#include <windrow/ops/filter/absorbed_padding.hpp>
+#include <windrow/ops/filter/general_kernels.hpp>
 
 namespace windrow::detail {
 
@@ -21,6 +23,18 @@ inline namespace WINDROW_ISA {
 template <TypeSet set>
 inline constexpr auto& depthwise_kernels =
     kernel_table<set, depthwise_methods<float>, depthwise_methods<std::int8_t>>;
+
+struct MixedDepthwiseMethods {
+  template <typename T, typename W>
+  static constexpr Methods<Mixed<MixedDepthwise, T, W>> of{};
+};
+
+/// int8's own methods are for int4 that has been unpacked.
+template <TypeSet set>
+inline constexpr auto general_depthwise_kernels = general_rows_of(
+    only_if<is_application_core && set.has(types<std::int8_t> | features::int4_weights)>(
+        depthwise_methods<std::int8_t>) +
+    mixed_methods<set, MixedDepthwiseMethods>());
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail
@@ -53,10 +67,11 @@ struct DepthwiseConv2d {
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
     using namespace detail;
-    const auto options = planner.descriptor<Descriptor>();
-    const FilterWindow& window = options.window;
+    auto options = planner.descriptor<Descriptor>();
+    FilterWindow& window = options.window;
     const bool transposes = window.channels_first != 0 && planner.input(0).rank() == 4;
-    const Value input = transposes ? planner.input(0).transposed(nchw_to_nhwc) : planner.input(0);
+    Value input = transposes ? planner.input(0).transposed(nchw_to_nhwc) : planner.input(0);
+    if constexpr (set.has(features::absorbed_padding)) absorb_padding(planner, input, window);
 
     Value weights = planner.input(1);
     Shape filter = weights.shape();
@@ -73,10 +88,12 @@ struct DepthwiseConv2d {
     const auto layer =
         depthwise_layer(input.shape(), filter, {window.padding, window.stride, window.dilation});
     WINDROW_TRY(layer);
-    return plan_filter(
-        planner,
-        {*layer, input, weights, channel_axis, window.activation, window.bias, false, transposes},
-        depthwise_kernels<set>);
+    const FilterNode node{*layer,      input, weights,   channel_axis, window.activation,
+                          window.bias, false, transposes};
+    if constexpr (has_general_filters(set))
+      if (needs_general_filter(planner, general_depthwise_kernels<set>))
+        return plan_general_filter(planner, node, true, general_depthwise_kernels<set>);
+    return plan_filter(planner, node, depthwise_kernels<set>);
   }
 };
 

@@ -8,8 +8,15 @@
 
 namespace windrow::detail {
 
-/// An Arm NN layer says whether it has a bias; elsewhere the operand's presence does.
-enum class BiasUse : std::int32_t { IfPresent, Required, Ignored };
+/// An Arm NN layer says whether it has a bias; elsewhere the operand's presence does. A .tflite
+/// node may say that the bias is int32, which decides how int16 is rounded even if there is none.
+enum class BiasUse : std::int16_t { IfPresent, Int32IfPresent, Required, Ignored };
+
+constexpr BiasUse read_bias_type(fb::Table options, int slot) noexcept {
+  constexpr std::int8_t int32_code = 2;
+  return options.get<std::int8_t>(slot) == int32_code ? BiasUse::Int32IfPresent
+                                                      : BiasUse::IfPresent;
+}
 
 constexpr BiasUse read_bias_use(fb::Table armnn_options, int slot) noexcept {
   return armnn_options.get<bool>(slot) ? BiasUse::Required : BiasUse::Ignored;
@@ -22,7 +29,7 @@ struct FilterWindow {
   Size2d dilation{};
   Activation activation = Activation::None;
   BiasUse bias = BiasUse::IfPresent;
-  std::int32_t channels_first = 0;  ///< Not 0 for NCHW.
+  std::int16_t channels_first = 0;  ///< Not 0 for NCHW.
 };
 
 /// `tag` is that of the builtin options, in which the two dilations follow the activation.
@@ -53,7 +60,8 @@ constexpr Result<FilterWindow> read_filter_window(const NodeReader& node, std::u
       .padding = padding == 0 ? Padding::same() : Padding::valid(),
       .stride = {number(tflite::window::stride_y), number(tflite::window::stride_x)},
       .dilation = {number(activation_slot + 2, 1), number(activation_slot + 1, 1)},
-      .activation = *activation};
+      .activation = *activation,
+      .bias = read_bias_type(options, activation_slot + 3)};
 }
 
 /// A node, with its operands seen in the order that `Convolution` has them.

@@ -1,8 +1,9 @@
 /// \file
-/// FULLY_CONNECTED, in float and int8.
+/// FULLY_CONNECTED, in every kind.
 #pragma once
 
 #include <windrow/ops/filter/convolution_step.hpp>
+#include <windrow/ops/filter/densify.hpp>
 
 namespace windrow {
 
@@ -17,6 +18,9 @@ struct FullyConnectedDescriptor {
   /// \cond
   detail::BiasUse bias = detail::BiasUse::IfPresent;
   /// \endcond
+
+  /// Not 0 to give float rows a zero point, when they are quantised to meet int8 weights.
+  std::int16_t asymmetric_inputs = 0;
 };
 
 namespace ops {
@@ -30,7 +34,8 @@ struct FullyConnected {
                                        .layers = {ArmnnLayer::FullyConnected},
                                        .min_inputs = 2,
                                        .max_inputs = 3,
-                                       .weights_slot = 1};
+                                       .weights_slot = 1,
+                                       .takes_sparse_weights = true};
 
   static constexpr Status parse(NodeReader& node) noexcept {
     using namespace detail;
@@ -44,7 +49,9 @@ struct FullyConnected {
       return Status{Error::Unsupported, Subject::WeightsFormat}.given(format);
     const Result<Activation> activation = node.activation(options, slot::activation);
     WINDROW_TRY(activation);
-    return node.store(Descriptor{*activation, options.get<bool>(slot::keep_axes) ? 1 : 0});
+    return node.store(Descriptor{*activation, options.get<bool>(slot::keep_axes) ? 1 : 0, 0,
+                                 read_bias_type(options, slot::bias_type),
+                                 options.get<bool>(slot::asymmetric)});
   }
 
   template <TypeSet set>
@@ -52,15 +59,20 @@ struct FullyConnected {
     using namespace detail;
     const auto options = planner.descriptor<Descriptor>();
     const Value& input = planner.input(0);
+    if constexpr (set.has(features::sparse_weights)) WINDROW_TRY(densify_input(planner, 1));
+    if (!planner.input(1).present()) return Status{Error::Unsupported, Subject::Sparsity};
     const bool transposed = options.outputs_last != 0 && planner.input(1).rank() == 2;
     const Value weights = transposed ? planner.input(1).transposed({1, 0}) : planner.input(1);
     const auto layer =
         fully_connected_layer(input.shape(), weights.shape(), options.keep_axes != 0);
     WINDROW_TRY(layer);
-    return plan_filter(
-        planner,
-        {*layer, input, weights, transposed ? 1 : 0, options.activation, options.bias, true},
-        convolution_kernels<set>);
+    const FilterNode node{*layer,       input, weights, transposed ? 1 : 0, options.activation,
+                          options.bias, true};
+    if constexpr (has_general_filters(set))
+      if (needs_general_filter(planner, general_convolution_kernels<set>))
+        return plan_general_filter(planner, node, options.asymmetric_inputs != 0,
+                                   general_convolution_kernels<set>);
+    return plan_filter(planner, node, convolution_kernels<set>);
   }
 };
 

@@ -1,6 +1,5 @@
 /// \file
-/// MAX_POOL_2D and AVERAGE_POOL_2D, in float and int8. NCHW tensors are transposed on the way in
-/// and out.
+/// MAX_POOL_2D, AVERAGE_POOL_2D and L2_POOL_2D. NCHW tensors are transposed on the way in and out.
 #pragma once
 
 #include <windrow/kernels/pool_2d.hpp>
@@ -70,11 +69,16 @@ template <typename T>
 WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
                                             const Pool2dDescriptor& pool, const Value& input,
                                             Value& output) noexcept {
-  const auto plan = plan_pool<T>(input.shape(), pool, input.quantization);
+  const auto plan = plan_pool<T>(input.shape(), pool, planner.declared_output().quantization);
   WINDROW_TRY(plan);
   output = planner.allocate(plan->output_shape());
   planner.add_step(run, *plan, input, output, {plan->rows(), plan->cost_per_row()});
   return {};
+}
+
+/// Converters may leave a result's scale a few bits from its input's, which stored values ignore.
+constexpr bool are_nearly_equal(Quantization a, Quantization b) noexcept {
+  return a.zero_point == b.zero_point && magnitude(a.scale - b.scale) <= 1e-6F * (1 + a.scale);
 }
 
 using PoolKernel = TypedKernel<decltype(add_pool_step<float>)>;
@@ -84,7 +88,9 @@ WINDROW_COLD constexpr Status plan_pool_node(Planner& planner, const PoolOptions
   const Value& given = planner.input(0);
   const Result<PoolKernel> kernel = find_kernel(kernels, given.type);
   WINDROW_TRY(kernel);
-  WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), given.info()));
+  WINDROW_TRY(expect_type(Subject::Output, planner.declared_output().type, given.type));
+  if (!are_nearly_equal(planner.declared_output().quantization, given.quantization))
+    return Status{Error::QuantizationMismatch, Subject::Output};
   const bool transposes = options.channels_first != 0 && given.rank() == 4;
   const Value input = planner.dense(transposes ? given.transposed(nchw_to_nhwc) : given);
   Value output;
@@ -101,7 +107,8 @@ void pool_step(const Call& call) noexcept {
 
 template <Pooling pooling, TypeSet set>
 inline constexpr auto pool_kernels =
-    rows_for<PoolKernel, set, float, std::int8_t>([]<typename T>(T) {
+    rows_for<PoolKernel, pooling == Pooling::L2 ? TypeSet{set.bits & types<float>.bits} : set,
+             float, std::int8_t, std::uint8_t, std::int16_t>([]<typename T>(T) {
       return PoolKernel{data_type_of<T>, add_pool_step<T>, pool_step<pooling, T>};
     });
 
@@ -117,7 +124,10 @@ struct PoolOperator {
   template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
     const auto options = planner.descriptor<PoolOptions>();
-    if (rescales(planner)) return plan_in_floats(planner, prepare<set>, options);
+    // Arm NN has a quantised L2 pool too.
+    const bool is_real = pooling == Pooling::L2 && planner.is_armnn() &&
+                         planner.input(0).quantization.is_quantized();
+    if (is_real || rescales(planner)) return plan_in_floats(planner, prepare<set>, options);
     return plan_pool_node(planner, options, pool_kernels<pooling, set>);
   }
 };
@@ -139,6 +149,13 @@ struct AveragePool2d : detail::PoolOperator<detail::Pooling::Average> {
   static constexpr Signature signature{.name = "AVERAGE_POOL_2D",
                                        .builtin = Builtin::AveragePool2D,
                                        .layers = {ArmnnLayer::AveragePooling2d}};
+};
+
+/// L2_POOL_2D, and Arm NN's Pooling2d of type L2: the root of the mean square. Takes a
+/// `Pool2dDescriptor`.
+struct L2Pool2d : detail::PoolOperator<detail::Pooling::L2> {
+  static constexpr Signature signature{
+      .name = "L2_POOL_2D", .builtin = Builtin::L2Pool2D, .layers = {ArmnnLayer::L2Pooling2d}};
 };
 
 }  // namespace WINDROW_ISA

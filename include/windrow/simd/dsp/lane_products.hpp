@@ -1,5 +1,5 @@
 /// \file
-/// Depthwise products of int8 values in 16 bits, where they fit even less their zero point.
+/// Depthwise products in 16 bits, where int8 values fit even less their zero point.
 #pragma once
 
 #include <windrow/simd/lane_products.hpp>
@@ -61,6 +61,37 @@ class Int8Products {
   }
 
   std::uint32_t offset_;
+};
+
+class Int16Products {
+ public:
+  using Element = std::int16_t;
+  using Lane = std::int32_t;
+
+  static constexpr Index width = 4;
+  static constexpr Index parts = width;
+  struct Operand {
+    std::uint32_t pairs[2];
+  };
+
+  WINDROW_INLINE explicit Int16Products(std::int32_t /*zero_point*/) noexcept {}
+
+  WINDROW_INLINE static Operand weights(const Element* from) noexcept {
+    const auto* const bytes = reinterpret_cast<const Byte*>(from);
+    return {{load<std::uint32_t>(bytes), load<std::uint32_t>(bytes + 4)}};
+  }
+  WINDROW_INLINE static Operand inputs(const Element* from) noexcept { return weights(from); }
+  WINDROW_INLINE static Operand repeated(const Element* from) noexcept {
+    const std::uint32_t pair = static_cast<std::uint16_t>(*from) * std::uint32_t{0x10001};
+    return {{pair, pair}};
+  }
+  WINDROW_INLINE static void accumulate(Ints* sums, const Operand& a, const Operand& b) noexcept {
+    WINDROW_UNROLLED
+    for (Index i = 0; i < 2; ++i)
+      asm("smlabb %0, %2, %3, %0\n\tsmlatt %1, %2, %3, %1"
+          : "+&r"(sums[2 * i].data), "+r"(sums[2 * i + 1].data)
+          : "r"(a.pairs[i]), "r"(b.pairs[i]));
+  }
 };
 
 }  // namespace WINDROW_ISA
