@@ -124,6 +124,7 @@ enum class Subject : std::uint8_t {
   Scratch,
   // Features.
   Int4,
+  Groups,
   // Operands and options.
   Indices,
   Block,

@@ -122,6 +122,7 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::PlanStorage: return "plan storage";
     case Subject::Memory: return "execution memory";
     case Subject::Scratch: return "scratch";
+    case Subject::Groups: return "grouped convolution, without features::grouped_convolution";
     case Subject::Int4: return "int4 data other than constant weights";
   }
   return "";

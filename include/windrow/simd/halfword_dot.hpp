@@ -56,9 +56,9 @@ struct HalfwordSteps {
   template <std::size_t rows>
   WINDROW_INLINE static void add(const std::int16_t* row, Index pitch, const Byte* weights,
                                  std::int64_t (&sums)[rows]) noexcept {
-    using Part = std::conditional_t<std::is_same_v<W, std::int16_t>, std::int64_t, std::int32_t>;
+    using Partial = std::conditional_t<std::is_same_v<W, std::int16_t>, std::int64_t, std::int32_t>;
     for (std::int64_t& sum : sums) {
-      Part part = 0;
+      Partial part = 0;
       for (Index k = 0; k < depth; ++k) part += row[k] * stored_element<W>(weights, k);
       sum += part;
       row += pitch;

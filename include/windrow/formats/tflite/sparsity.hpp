@@ -11,8 +11,8 @@ namespace windrow::detail::tflite {
 class SparseTensor {
  public:
   /// Of the tensor whose table is at `position`.
-  constexpr Status read(std::span<const Byte> file, std::uint32_t position,
-                        const TensorInfo& info) noexcept {
+  [[gnu::cold]] constexpr Status read(std::span<const Byte> file, std::uint32_t position,
+                                      const TensorInfo& info) noexcept {
     fb::Reader reader{file};
     const fb::Table tensor = reader.table_at(position);
     Status status = read_levels(tensor.table(tensor::sparsity), info.shape, file.data());
@@ -116,8 +116,8 @@ class SparseTensor {
     return node;
   }
 
-  constexpr Status read_levels(const fb::Table& table, const Shape& shape,
-                               const Byte* file) noexcept {
+  [[gnu::cold]] constexpr Status read_levels(const fb::Table& table, const Shape& shape,
+                                             const Byte* file) noexcept {
     const auto order = table.vector<std::int32_t>(sparsity::traversal_order);
     const auto blocks = table.vector<std::int32_t>(sparsity::block_map);
     const auto levels = table.vector<fb::Table>(sparsity::levels);
@@ -162,8 +162,8 @@ class SparseTensor {
   }
 
   /// `leaves_` counts the nodes of the level above.
-  constexpr Status read_nodes(const fb::Table& table, const Byte* file,
-                              Level& level) const noexcept {
+  [[gnu::cold]] constexpr Status read_nodes(const fb::Table& table, const Byte* file,
+                                            Level& level) const noexcept {
     level.nodes = leaves_ * level.size;
     if (table.get<std::int8_t>(sparse_level::format) == 0) {
       const auto size = table.get<std::int32_t>(sparse_level::size);

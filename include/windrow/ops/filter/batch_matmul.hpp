@@ -30,7 +30,8 @@ constexpr Value as_batch(const Value& matrices, const Shape& batch, bool swapped
   return matrices.viewed(layout);
 }
 
-constexpr Status plan_batch_matmul(Planner& planner, GeneralKernels kernels) noexcept {
+[[gnu::cold]] constexpr Status plan_batch_matmul(Planner& planner,
+                                                 GeneralKernels kernels) noexcept {
   const auto options = planner.descriptor<BatchMatmulDescriptor>();
   const Value& a = planner.input(0);
   const Value& b = planner.input(1);
@@ -89,7 +90,7 @@ struct BatchMatmul {
   static constexpr Status parse(NodeReader& node) noexcept {
     using namespace detail;
     const fb::Table options = node.options(tflite::tag::batch_matmul);
-    const auto flag = [&](int slot) { return options.get<bool>(slot) ? 1 : 0; };
+    const auto flag = [&](int slot) { return read_field<std::int8_t>(options, slot) != 0 ? 1 : 0; };
     if (!node.is_armnn()) {
       namespace slot = tflite::batch_matmul;
       return node.store(Descriptor{flag(slot::adj_x), flag(slot::adj_y), flag(slot::asymmetric)});
@@ -99,7 +100,7 @@ struct BatchMatmul {
     if (flag(slot::adjoint_x) + flag(slot::adjoint_y) != 0)
       return Status{Error::Unsupported, Subject::Options};
     for (const int each : {slot::layout_x, slot::layout_y})
-      if (const auto layout = options.get<std::int8_t>(each, 1); layout != 1 && layout != 3)
+      if (const auto layout = read_field<std::int8_t>(options, each, 1); layout != 1 && layout != 3)
         return Status{Error::Unsupported, Subject::DataLayout}.given(layout);
     return node.store(Descriptor{flag(slot::transposes_x), flag(slot::transposes_y)});
   }

@@ -48,6 +48,8 @@ struct Conv2d {
       constexpr GeneralKernels kernels = general_convolution_kernels<set>;
       if (needs_general_filter(planner, kernels) || count_groups(input, weights) > 1)
         return plan_general_conv_2d(planner, options, input, weights, kernels);
+    } else if (count_groups(input, weights) > 1) {
+      return Status{Error::Unsupported, Subject::Groups};
     }
     const auto layer = conv_2d_layer(input.shape(), weights.shape(),
                                      {options.padding, options.stride, options.dilation});

@@ -12,14 +12,21 @@ namespace windrow::detail {
 /// node may say that the bias is int32, which decides how int16 is rounded even if there is none.
 enum class BiasUse : std::int16_t { IfPresent, Int32IfPresent, Required, Ignored };
 
-constexpr BiasUse read_bias_type(fb::Table options, int slot) noexcept {
+// Each read of a field takes some fifty bytes of code, so these are calls.
+template <typename T>
+WINDROW_NOINLINE constexpr T read_field(const fb::Table& options, int slot,
+                                        T otherwise = {}) noexcept {
+  return options.get<T>(slot, otherwise);
+}
+
+constexpr BiasUse read_bias_type(const fb::Table& options, int slot) noexcept {
   constexpr std::int8_t int32_code = 2;
-  return options.get<std::int8_t>(slot) == int32_code ? BiasUse::Int32IfPresent
-                                                      : BiasUse::IfPresent;
+  return read_field<std::int8_t>(options, slot) == int32_code ? BiasUse::Int32IfPresent
+                                                              : BiasUse::IfPresent;
 }
 
 constexpr BiasUse read_bias_use(fb::Table armnn_options, int slot) noexcept {
-  return armnn_options.get<bool>(slot) ? BiasUse::Required : BiasUse::Ignored;
+  return read_field<std::int8_t>(armnn_options, slot) != 0 ? BiasUse::Required : BiasUse::Ignored;
 }
 
 /// The options of CONV_2D or DEPTHWISE_CONV_2D.
@@ -37,11 +44,11 @@ constexpr Result<FilterWindow> read_filter_window(const NodeReader& node, std::u
                                                   int activation_slot) noexcept {
   const fb::Table options = node.options(tag);
   const auto number = [&](int slot, std::int32_t otherwise = 0) {
-    return options.get<std::int32_t>(slot, otherwise);
+    return read_field<std::int32_t>(options, slot, otherwise);
   };
   if (node.is_armnn()) {
     namespace slot = armnn::conv_2d;
-    const auto layout = options.get<std::int8_t>(slot::layout, 1);
+    const auto layout = read_field<std::int8_t>(options, slot::layout, 1);
     if (layout != 0 && layout != 1)
       return Status{Error::Unsupported, Subject::DataLayout}.given(layout);
     return FilterWindow{.padding = {number(slot::top), number(slot::bottom), number(slot::left),
@@ -51,7 +58,7 @@ constexpr Result<FilterWindow> read_filter_window(const NodeReader& node, std::u
                         .bias = read_bias_use(options, slot::has_bias),
                         .channels_first = layout};
   }
-  const auto padding = options.get<std::int8_t>(tflite::window::padding);
+  const auto padding = read_field<std::int8_t>(options, tflite::window::padding);
   if (padding != 0 && padding != 1)
     return Status{Error::Unsupported, Subject::Padding}.given(padding);
   const Result<Activation> activation = node.activation(options, activation_slot);

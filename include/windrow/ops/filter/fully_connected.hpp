@@ -41,17 +41,17 @@ struct FullyConnected {
     using namespace detail;
     namespace slot = tflite::fully_connected;
     const fb::Table options = node.options(tflite::tag::fully_connected);
+    const auto flag = [&](int own) { return read_field<std::int8_t>(options, own) != 0; };
     if (node.is_armnn())
-      return node.store(Descriptor{
-          .outputs_last = options.get<bool>(armnn::fully_connected::transposes_weights) ? 0 : 1,
-          .bias = read_bias_use(options, armnn::fully_connected::has_bias)});
-    if (const auto format = options.get<std::int8_t>(slot::weights_format); format != 0)
+      return node.store(
+          Descriptor{.outputs_last = flag(armnn::fully_connected::transposes_weights) ? 0 : 1,
+                     .bias = read_bias_use(options, armnn::fully_connected::has_bias)});
+    if (const auto format = read_field<std::int8_t>(options, slot::weights_format); format != 0)
       return Status{Error::Unsupported, Subject::WeightsFormat}.given(format);
     const Result<Activation> activation = node.activation(options, slot::activation);
     WINDROW_TRY(activation);
-    return node.store(Descriptor{*activation, options.get<bool>(slot::keep_axes) ? 1 : 0, 0,
-                                 read_bias_type(options, slot::bias_type),
-                                 options.get<bool>(slot::asymmetric)});
+    return node.store(Descriptor{*activation, flag(slot::keep_axes) ? 1 : 0, 0,
+                                 read_bias_type(options, slot::bias_type), flag(slot::asymmetric)});
   }
 
   template <TypeSet set>

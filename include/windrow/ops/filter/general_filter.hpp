@@ -106,7 +106,7 @@ class FilterReader {
   }
 
  private:
-  constexpr Status read_types(GeneralKernels kernels) noexcept {
+  [[gnu::cold]] constexpr Status read_types(GeneralKernels kernels) noexcept {
     const DataType type = filter_.input.type;
     Value& weights = filter_.weights;
     if (!has_kind(kernels, type, DataType::Int4) || !is_dense(weights.layout) ||
@@ -121,7 +121,7 @@ class FilterReader {
     return Status{Error::UnsupportedType}.given(type);
   }
 
-  constexpr Status read_bias() noexcept {
+  [[gnu::cold]] constexpr Status read_bias() noexcept {
     Value& bias = filter_.bias;
     if (options_.bias == BiasUse::Ignored) bias = absent;
     if (options_.bias == BiasUse::Required && !bias.present())
@@ -138,7 +138,7 @@ class FilterReader {
                                                                         bias.size());
   }
 
-  constexpr Status read_weights() noexcept {
+  [[gnu::cold]] constexpr Status read_weights() noexcept {
     const auto [scale, zero_point] = filter_.weights.quantization;
     const bool has_offset = layer_.input == filter_.input.type && size_of(layer_.input) == 1;
     const std::int32_t least = layer_.weights == DataType::UInt8 ? 0 : -128;
@@ -158,7 +158,7 @@ class FilterReader {
     return {};
   }
 
-  constexpr Status read_dynamic_range() noexcept {
+  [[gnu::cold]] constexpr Status read_dynamic_range() noexcept {
     FilterScales& scales = layer_.numbers.scales;
     scales.input = scales.output = 1;
     layer_.arithmetic.input_zero_point = 0;
@@ -166,7 +166,7 @@ class FilterReader {
   }
 
   /// uint8 is checked as the int8 that it is once its top bit is flipped.
-  constexpr Status read_bytes() noexcept {
+  [[gnu::cold]] constexpr Status read_bytes() noexcept {
     const std::int32_t flip = layer_.input == DataType::UInt8 ? 128 : 0;
     Quantization input = filter_.input.quantization;
     Quantization output = planner_.declared_output().quantization;
@@ -182,10 +182,17 @@ class FilterReader {
     return {};
   }
 
-  constexpr Status read_halfwords() noexcept {
+  [[gnu::cold]] constexpr Status read_halfwords() noexcept {
     const Quantization input = filter_.input.quantization;
     const Quantization output = planner_.declared_output().quantization;
-    WINDROW_TRY(check_quantization<std::int16_t>(input, Subject::Input));
+    // The converter gives a recurrent cell's first state, of zeros, the scale 0, and the weights
+    // that read it infinite ones. In TensorFlow Lite every multiplier is then 0.
+    if (input.scale == 0 && filter_.input.is_constant()) {
+      layer_.numbers.scales = {.input = 0, .output = output.scale, .weights = 1};
+      filter_.scales = absent;
+    } else {
+      WINDROW_TRY(check_quantization<std::int16_t>(input, Subject::Input));
+    }
     WINDROW_TRY(check_quantization<std::int16_t>(output, Subject::Output));
     if (input.zero_point != 0)
       return Status{Error::Unsupported, Subject::ZeroPoint}.in_slot(0).given(input.zero_point);
@@ -240,8 +247,8 @@ class FilterReader {
 }
 
 /// `plan_filter`, for a node of any kind. `is_asymmetric` is for dynamic range.
-constexpr Status plan_general_filter(Planner& planner, const FilterNode& node, bool is_asymmetric,
-                                     GeneralKernels kernels) noexcept {
+[[gnu::cold]] WINDROW_NOINLINE constexpr Status plan_general_filter(
+    Planner& planner, const FilterNode& node, bool is_asymmetric, GeneralKernels kernels) noexcept {
   const auto& [problem, shape] = node.layer;
   GeneralFilter filter{.input = node.input,
                        .weights = node.weights,

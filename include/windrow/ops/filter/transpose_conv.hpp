@@ -100,8 +100,9 @@ struct CopiedBytes {
 };
 
 /// Gives the filter the weights, the bias and the scales of all phases.
-constexpr void split_into_phases(Planner& planner, const Upsampling& y, const Upsampling& x,
-                                 const Shape& shape, GeneralFilter& filter) noexcept {
+[[gnu::cold]] constexpr void split_into_phases(Planner& planner, const Upsampling& y,
+                                               const Upsampling& x, const Shape& shape,
+                                               GeneralFilter& filter) noexcept {
   const Value weights = planner.dense(filter.weights);
   const PhaseWeights recipe{y, x, weights.extent(0), shape[3] * size_of(weights.type),
                             weights.quantization.zero_point};
@@ -120,9 +121,10 @@ constexpr void split_into_phases(Planner& planner, const Upsampling& y, const Up
 }
 
 /// As NHWC. An Arm NN layer has no operand that gives it.
-constexpr Result<Shape> upsampled_shape(const Planner& planner,
-                                        const TransposeConvDescriptor& options, const Value& input,
-                                        const Value& weights) noexcept {
+[[gnu::cold]] constexpr Result<Shape> upsampled_shape(const Planner& planner,
+                                                      const TransposeConvDescriptor& options,
+                                                      const Value& input,
+                                                      const Value& weights) noexcept {
   Shape shape{input.extent(0), 0, 0, weights.extent(0)};
   if (planner.is_armnn()) {
     const auto extent = [&](Index axis, std::int64_t stride, std::int64_t before,
@@ -144,7 +146,8 @@ constexpr Result<Shape> upsampled_shape(const Planner& planner,
   return shape;
 }
 
-constexpr Status plan_transpose_conv(Planner& planner, GeneralKernels kernels) noexcept {
+[[gnu::cold]] constexpr Status plan_transpose_conv(Planner& planner,
+                                                   GeneralKernels kernels) noexcept {
   const auto options = planner.descriptor<TransposeConvDescriptor>();
   const auto channels_last = [&](const Value& value) {
     return options.channels_first != 0 && value.rank() == 4 ? value.transposed(nchw_to_nhwc)
@@ -219,10 +222,10 @@ struct TransposeConv {
   static constexpr Status parse(NodeReader& node) noexcept {
     using namespace detail;
     const fb::Table options = node.options(tflite::tag::transpose_conv);
-    const auto number = [&](int slot) { return options.get<std::int32_t>(slot); };
+    const auto number = [&](int slot) { return read_field<std::int32_t>(options, slot); };
     if (node.is_armnn()) {
       namespace slot = armnn::transpose_conv;
-      const auto layout = options.get<std::int8_t>(slot::layout, 1);
+      const auto layout = read_field<std::int8_t>(options, slot::layout, 1);
       if (layout != 0 && layout != 1)
         return Status{Error::Unsupported, Subject::DataLayout}.given(layout);
       return node.store(Descriptor{.padding = {number(slot::top), number(slot::bottom),
@@ -231,7 +234,7 @@ struct TransposeConv {
                                    .bias = read_bias_use(options, slot::has_bias),
                                    .channels_first = layout});
     }
-    const auto padding = options.get<std::int8_t>(tflite::window::padding);
+    const auto padding = read_field<std::int8_t>(options, tflite::window::padding);
     if (padding != 0 && padding != 1)
       return Status{Error::Unsupported, Subject::Padding}.given(padding);
     const Result<Activation> activation =
