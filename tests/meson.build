@@ -37,6 +37,7 @@ tests = [
   'kernels/activations_test',
   'kernels/add_test',
   'kernels/assemble_test',
+  'kernels/audio_test',
   'kernels/binary_arithmetic_test',
   'kernels/convolution_test',
   'kernels/copy_test',
@@ -55,8 +56,11 @@ tests = [
   'kernels/row_loop_test',
   'kernels/sliding_window_test',
   'ops/convolution_test',
+  'ops/detection_test',
   'ops/filter_kinds_test',
   'ops/layers_test',
+  'ops/movement_test',
+  'ops/resize_test',
   'ops/table_test',
   'program/other_files_test',
   'program/program_test',
@@ -86,7 +90,7 @@ armnn_deps = [
   cpp.find_library('armnnSerializer', required: false),
 ]
 if armnn_deps[0].found() and armnn_deps[1].found()
-  tests += 'host/real_armnn_test'
+  tests += ['host/armnn_movement_test', 'host/real_armnn_test']
 else
   armnn_deps = []
 endif

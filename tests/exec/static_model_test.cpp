@@ -54,7 +54,7 @@ std::vector<Blob> run_compiled(std::vector<Blob> inputs,
 template <const auto& source, StaticOptions options = StaticOptions{}>
 void check_against_loader() {
   using Compiled = StaticModel<source, options>;
-  const Loaded loaded{source, {.optimize = false}};
+  const Loaded loaded{source, {.optimize = false, .repack_weights = options.repack_weights}};
   REQUIRE_OK(loaded);
   Random random{5};
   std::vector<Blob> inputs;

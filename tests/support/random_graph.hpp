@@ -14,9 +14,12 @@
 #include <windrow/ops/arithmetic/mul.hpp>
 #include <windrow/ops/arithmetic/sub.hpp>
 #include <windrow/ops/filter/all.hpp>
+#include <windrow/ops/gather/gather.hpp>
 #include <windrow/ops/pool/all.hpp>
 #include <windrow/ops/shape/concatenation.hpp>
+#include <windrow/ops/shape/mirror_pad.hpp>
 #include <windrow/ops/shape/pad.hpp>
+#include <windrow/ops/shape/tile.hpp>
 #include <windrow/ops/shape/transpose.hpp>
 #include <windrow/tensor/tensor.hpp>
 
@@ -38,6 +41,9 @@ struct Term {
     Reshape,
     Transpose,
     Concat,
+    Tile,
+    Gather,
+    Mirror,
     Pad,
     Softmax,
     Conv,
@@ -133,7 +139,10 @@ class RandomGraph {
   /// A term over the first `made`, often the latest ones; of size 0 if its operands do not suit.
   constexpr Term propose(int made) {
     const auto operand = [&] { return below(3) == 0 ? below(made) : made - 1 - below(2); };
-    Term term{static_cast<Term::Kind>(Term::Add + below(14)), {}, operand(), operand()};
+    Term term{static_cast<Term::Kind>(Term::Add + below(Term::AveragePool - Term::Add + 1)),
+              {},
+              operand(),
+              operand()};
     if (below(3) == 0) term.kind = Term::Add;
     const Triple a = terms[index(term.a)].shape;
     const Triple b = terms[index(term.b)].shape;
@@ -156,9 +165,12 @@ class RandomGraph {
         extent = a[index(term.first[i])];
       } else if (term.kind == Term::Concat) {
         extent = i == axis ? a[i] + b[i] : a[i] == b[i] ? a[i] : 0;
+      } else if (term.kind == Term::Tile || term.kind == Term::Gather) {
+        extent = i != axis ? a[i] : term.kind == Term::Tile ? 2 * a[i] : 1 + below(most_picks);
       } else {
-        term.first[i] = below(2);
-        extent = term.first[i] + a[i] + below(2);
+        const int amounts = term.kind == Term::Mirror ? std::min(a[i], 3) : 2;
+        term.first[i] = below(amounts);
+        extent = term.first[i] + a[i] + below(amounts);
       }
     }
     return term;
@@ -178,6 +190,10 @@ class RandomGraph {
   [[nodiscard]] constexpr int weight_count(const Term& term) const {
     const int filters = term.kind == Term::Conv ? term.shape[2] : 1;
     return filters * term.taps * term.taps * terms[index(term.a)].shape[2];
+  }
+
+  static constexpr int pick_at(int position, int extent) {
+    return (position * position + 1) % extent;
   }
 
   static constexpr int weight_at(int position) { return position * 5 % 7 - 3; }
@@ -238,6 +254,17 @@ class RandomGraph {
                                       {.quantization = quantized ? softmax_quantization : usual});
         return quantized ? graph.add(shares, a, {}, {.quantization = usual}) : shares;
       }
+      case Term::Tile:
+        return graph.layer<ops::Tile>(
+            {a}, {{term.shape[0] / from[0], term.shape[1] / from[1], term.shape[2] / from[2]}});
+      case Term::Gather: {
+        const std::size_t axis = index(term.second[0]);
+        std::int32_t picks[most_picks]{};
+        for (int i = 0; i < most_picks; ++i) picks[i] = pick_at(i, from[axis]);
+        const LayerId indices = graph.constant(TensorAccessor{&picks[0], Shape{term.shape[axis]}});
+        return graph.layer<ops::Gather>({a, indices}, {term.second[0]});
+      }
+      case Term::Mirror:
       case Term::Pad: break;
       default: return graph.reshape(add_window<T>(graph, term, a), {list(term.shape)});
     }
@@ -246,6 +273,7 @@ class RandomGraph {
       pad.amounts.push_back(term.first[i]);
       pad.amounts.push_back(term.shape[i] - from[i] - term.first[i]);
     }
+    if (term.kind == Term::Mirror) return graph.layer<ops::MirrorPad>({a}, {pad.amounts});
     return graph.layer<ops::Pad>({a}, pad);
   }
 
@@ -304,6 +332,14 @@ class RandomGraph {
         if (const std::size_t axis = index(term.second[0]); (at[axis] -= from[axis]) >= 0)
           return read(term.b, at);
         break;
+      case Term::Gather:
+        source[index(term.second[0])] =
+            pick_at(at[index(term.second[0])], from[index(term.second[0])]);
+        break;
+      case Term::Mirror:
+        for (std::size_t i = 0; i < 3; ++i)
+          source[i] = from[i] - 1 - std::abs(from[i] - 1 - std::abs(at[i] - term.first[i]));
+        break;
       case Term::Pad:
         for (std::size_t i = 0; i < 3; ++i)
           if (source[i] -= term.first[i]; source[i] < 0 || source[i] >= from[i]) return 0;
@@ -314,6 +350,7 @@ class RandomGraph {
   }
 
   static constexpr int most_weights = 1500;
+  static constexpr int most_picks = 24;
 
   std::uint32_t state_;
   int weights_ = 0;

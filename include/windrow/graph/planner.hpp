@@ -23,10 +23,10 @@ struct NodeContext {
 /// `Op`'s `prepare`, for the types in `set`.
 template <typename Op, TypeSet set>
 consteval auto prepare_of() noexcept -> Status (*)(Planner&) {
-  if constexpr (requires { &Op::prepare; })
-    return Op::prepare;
-  else
+  if constexpr (requires(Planner & planner) { Op::template prepare<set>(planner); })
     return Op::template prepare<set>;
+  else
+    return Op::prepare;
 }
 
 struct NoDescriptor {};

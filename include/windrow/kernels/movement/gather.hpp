@@ -19,7 +19,7 @@ WINDROW_INLINE void copy_run(const Byte* from, Byte* to, Index bytes) noexcept {
 }
 
 /// Element `position` of indices that are `width` bytes each: 4 or 8.
-WINDROW_INLINE std::int64_t index_at(const Byte* indices, Index width, Index position) noexcept {
+constexpr std::int64_t index_at(const Byte* indices, Index width, Index position) noexcept {
   return width == 4 ? load<std::int32_t>(indices + 4 * position)
                     : load<std::int64_t>(indices + 8 * position);
 }

@@ -24,6 +24,18 @@ inline void run_gather(const Call& call) noexcept {
   if (!status) call.fail(status);
 }
 
+/// Whether there are few enough indices to check while planning, and all are in range.
+constexpr bool are_known_to_fit(const GatherPlan& plan, const Value& indices) noexcept {
+  const Index count = indices.size();
+  if (!indices.place.known || !is_dense(indices.layout) || count > 512) return false;
+  const Byte* const first = indices.place.data + indices.place.offset;
+  for (Index i = 0; i < count; ++i)
+    if (const std::int64_t index = index_at(first, plan.index_width, i);
+        index < 0 || index >= plan.extents[i % plan.coordinates])
+      return false;
+  return true;
+}
+
 /// `plan` comes with the axes that are indexed.
 WINDROW_COLD constexpr Value gathered(Planner& planner, const Value& input, const Value& indices,
                                       GatherPlan plan, const Shape& shape) noexcept {
@@ -36,8 +48,9 @@ WINDROW_COLD constexpr Value gathered(Planner& planner, const Value& input, cons
   plan.index_width = size_of(indices.type);
   const Value from = planner.dense(input);
   const Value places = planner.dense(indices);
-  planner.add_step(run_gather, plan, {&from, &places}, result,
-                   {.cost_per_unit = result.place.buffer_bytes, .can_fail = true});
+  planner.add_step(
+      run_gather, plan, {&from, &places}, result,
+      {.cost_per_unit = result.place.buffer_bytes, .can_fail = !are_known_to_fit(plan, indices)});
   return result;
 }
 

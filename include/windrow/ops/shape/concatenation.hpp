@@ -2,7 +2,7 @@
 /// CONCATENATION: tensors joined along an axis, each by one strided copy.
 #pragma once
 
-#include <windrow/ops/definition.hpp>
+#include <windrow/ops/shape/rescaled_bytes.hpp>
 #include <windrow/ops/support/rescaling.hpp>
 
 namespace windrow {
@@ -16,10 +16,12 @@ namespace detail {
 
 /// Joins `part(0)`, `part(1)`..., one for each input, along `given_axis`. Small constants, such as
 /// the pieces of a shape, are joined at once.
+template <bool rescales_bytes = false>
 constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part) noexcept {
   TensorInfo info = planner.declared_output();
   Index axis = 0;
-  bool converts = rescales(planner);
+  const bool converts = rescales(planner);
+  bool is_plain = !converts;
   for (Index slot = 0; slot < planner.input_count(); ++slot) {
     if (!planner.input(slot).present()) return Status{Error::Missing, Subject::Input}.in_slot(slot);
     const Result<Value> input = part(slot);
@@ -34,19 +36,22 @@ constexpr Status plan_join(Planner& planner, Index given_axis, const auto& part)
     Shape wanted = info.shape;
     if (input->rank() == wanted.rank()) wanted[axis] = input->extent(axis);
     WINDROW_TRY(Status{expect_shape(Subject::Input, input->shape(), wanted).in_slot(slot)});
-    if (info.type == DataType::UInt8 && input->type == info.type)  // As TensorFlow Lite allows.
-      converts = converts || input->quantization != info.quantization;
-    if (!converts || input->type != info.type)
+    if (rescales_bytes && !converts && needs_rescaling(*input, info)) {
+      WINDROW_TRY(check_quantization<std::uint8_t>(input->quantization, Subject::Input));
+      WINDROW_TRY(check_quantization<std::uint8_t>(info.quantization, Subject::Output));
+      is_plain = false;
+    } else if (!converts) {
       WINDROW_TRY(Status{expect_same_numbers(Subject::Input, input->info(), info).in_slot(slot)});
+    }
     info.shape[axis] = min_of(info.shape[axis] + wanted[axis], max_bytes + 1);
   }
 
-  const Value result = converts ? planner.allocate(info) : planner.allocate_for_inputs(info);
+  const Value result = is_plain ? planner.allocate_for_inputs(info) : planner.allocate(info);
   for (Index slot = 0, start = 0; slot < planner.input_count() && result.size() > 0; ++slot) {
     Value input = *part(slot);
-    // TensorFlow Lite rounds once here, in float, where its QUANTIZE would round twice.
-    if (input.quantization != info.quantization && !planner.is_armnn())
-      input = planner.convert(input, {DataType::Float32});
+    if constexpr (rescales_bytes)
+      if (!converts && needs_rescaling(input, info))
+        input = rescaled_bytes(planner, input, info.quantization);
     input = planner.convert(input, info);
     WINDROW_TRY(planner.status());
     BoundedLayout block = result.layout;
@@ -80,10 +85,14 @@ struct Concatenation {
     return node.store(Descriptor{options.get<std::int32_t>(tflite::concatenation::axis)});
   }
 
+  template <TypeSet set>
   static constexpr Status prepare(Planner& planner) noexcept {
-    return detail::plan_join(planner, planner.descriptor<Descriptor>().axis,
-                             [&](Index slot) { return Result<Value>{planner.input(slot)}; });
+    return detail::plan_join<set.has(DataType::UInt8)>(
+        planner, planner.descriptor<Descriptor>().axis,
+        [&](Index slot) { return Result<Value>{planner.input(slot)}; });
   }
+
+  static constexpr Status prepare(Planner& planner) noexcept { return prepare<TypeSet{}>(planner); }
 
  private:
   /// Arm NN goes by where each input starts, and not by the axis that it also stores. Inputs that
