@@ -14,6 +14,7 @@ examples = [
   'run_model',
   'save_and_package',
   'stateful_operator',
+  'streaming',
   'static_model',
   'tensors',
   'threads',

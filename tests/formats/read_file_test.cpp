@@ -71,7 +71,6 @@ TEST_CASE("a failed download is called what it is") {
 TEST_CASE("all unsupported operators are listed at once, each once, by name") {
   CHECK(refusal_of(fixture("unsupported.tflite")) ==
         "node 1: unsupported operators: ATAN2, MATRIX_DIAG");
-  CHECK(contains(refusal_of(fixture("while.tflite")), "WHILE"));
   CHECK(contains(refusal_of(fixture("custom_operator.tflite")), "custom \"AcmeDenoise\""));
   CHECK(contains(refusal_of(fixture("lstm.armnn")), "Lstm"));
 }

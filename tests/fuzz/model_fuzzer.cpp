@@ -43,6 +43,13 @@ Buffer comparable(const PortDescription& output) {
   return bytes;
 }
 
+std::vector<Buffer> outputs_of(const Session& session) {
+  std::vector<Buffer> outputs;
+  for (const PortDescription& port : session.context().desc.outputs)
+    outputs.push_back(comparable(port));
+  return outputs;
+}
+
 std::nullopt_t refused(const Failure& failure) {
   require(!failure.message().empty(), "a refusal has a message");
   return std::nullopt;
@@ -60,10 +67,19 @@ std::optional<std::vector<Buffer>> run(const OwnedModel& model, std::span<const 
     require(session->set_input(port, input.data(), input.size()).ok(), "an input can be bound");
   }
   if (const Failure failure = session->execute(); !failure) return refused(failure);
-  std::vector<Buffer> outputs;
-  for (Index port = 0; port < model.output_count(); ++port)
-    outputs.push_back(comparable(*session->output(port)));
-  return outputs;
+  if (model.state_bytes() == 0) return outputs_of(*session);
+
+  Buffer saved(model.saved_state_bytes());
+  require(session->save_state(saved).ok(), "state can be saved");
+  std::vector<Buffer> outputs[2];
+  for (std::vector<Buffer>& later : outputs) {
+    for (int run = 0; run < 3; ++run)
+      if (const Failure failure = session->execute(); !failure) return refused(failure);
+    later = outputs_of(*session);
+    require(session->restore_state(saved).ok(), "saved state can be restored");
+  }
+  require(outputs[0] == outputs[1], "a restored state gives the same runs");
+  return outputs[0];
 }
 
 std::optional<std::vector<Buffer>> load_and_run(std::span<const Byte> file, bool optimize,

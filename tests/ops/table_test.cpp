@@ -228,6 +228,57 @@ std::vector<std::string> movement_and_signal_rows() {
                                              {real, real, real, real})};
 }
 
+/// The row of an operator that `add_node(graph, type)` uses in its own way.
+template <typename Op>
+std::string row_by(const auto& add_node) {
+  std::string types;
+  bool any = true;
+  for (int code = 0; code <= static_cast<int>(DataType::Complex64); ++code) {
+    Builder graph;
+    add_node(graph, static_cast<DataType>(code));
+    if (OwnedModel::load(graph, test::operators()).ok())
+      append(types, name_of(static_cast<DataType>(code)));
+    else
+      any = false;
+  }
+  return "|" + cell(std::string{Op::signature.name}) + cell("`" + struct_name<Op>() + "`") +
+         spellings(Op::signature) + cell(any ? "any" : types);
+}
+
+std::vector<std::string> state_rows() {
+  using enum DataType;
+  const auto variables = [](Builder& graph, DataType type) {
+    const LayerId handle = graph.layer<ops::VarHandle>({}, {}, {.type = Resource});
+    graph.layer<ops::AssignVariable>({handle, graph.input({type, {2}})});
+    graph.output(graph.layer<ops::ReadVariable>({handle}, {.type = type}));
+  };
+  const auto bias = [](Builder& graph, DataType type) {
+    return graph.input({type == Int8 ? Int32 : type == Int16 ? Int64 : type, {1}});
+  };
+  const auto lstm = [&](Builder& graph, DataType type) {
+    const LayerId x = graph.input(tensor_of(type, {1, 1, 1}, 0));
+    const LayerId w = graph.input(tensor_of(type == Int16 ? Int8 : type, {1, 1}, 0));
+    const LayerId b = bias(graph, type);
+    const LayerId h = graph.variable(tensor_of(type, {1}, 0));
+    const LayerId c = graph.variable({type == Int8 ? Int16 : type, {1}, {0x1p-12F, 0}});
+    graph.layer<ops::UnidirectionalSequenceLstm>(
+        {x, w, w, w, w, w, w, w, w, {}, {}, {}, b, b, b, b, {}, {}, h, c});
+  };
+  const auto svdf = [](Builder& graph, DataType type) {
+    const LayerId x = graph.input(tensor_of(type, {1, 1}, 0));
+    graph.layer<ops::Svdf>({x, x, x, {}, graph.variable(tensor_of(type, {1}, 0))});
+  };
+  // A builder has no subgraphs. These move their operands by the copy that variables use.
+  return {row_by<ops::VarHandle>(variables),
+          row_by<ops::ReadVariable>(variables),
+          row_by<ops::AssignVariable>(variables),
+          row_by<ops::CallOnce>(variables),
+          row_by<ops::If>(variables),
+          row_by<ops::While>(variables),
+          row_by<ops::UnidirectionalSequenceLstm>(lstm),
+          row_by<ops::Svdf>(svdf)};
+}
+
 std::vector<std::string> rows_from_the_code() {
   const Node binary{Second::Alike};
   const Node comparison{Second::Alike, {.type = DataType::Bool}};
@@ -331,6 +382,7 @@ TEST_CASE("the manual's table has every operator, with its codes and exactly its
   const std::vector<std::string> written = rows_from_the_manual();
   std::vector<std::string> actual = rows_from_the_code();
   for (const std::string& line : movement_and_signal_rows()) actual.push_back(line);
+  for (const std::string& line : state_rows()) actual.push_back(line);
   REQUIRE(written.size() == actual.size());
   for (std::size_t i = 0; i < actual.size(); ++i) CHECK(written[i] == actual[i]);
 

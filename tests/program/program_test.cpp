@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "support/program.hpp"
+#include "support/tflite_model.hpp"
 
 namespace {
 
@@ -27,6 +28,24 @@ TEST_CASE_FIXTURE(Program, "a sequence runs entry by entry, and stacks the outpu
   succeed("run sum --sequence -i as.npy -i bs.npy -o out");
   CHECK(output() == Floats{21, 22, 43, 44, 65, 66});
   CHECK(contains(succeed("run sum --sequence -i as.npy -i bs.npy"), "float32[3, 2]"));
+}
+
+TEST_CASE_FIXTURE(Program, "signatures are listed and chosen, and state lasts through a sequence") {
+  TfliteModel::Subgraph same{.signature = "same"}, delay{.signature = "delay"};
+  same.outputs = {same.input(1)};
+  const std::int32_t past = delay.node(Builtin::ReadVariable, {delay.handle(0)});
+  delay.tensors[static_cast<std::size_t>(past)].length = 1;
+  delay.assign(0, delay.input(1));
+  delay.outputs = {past};
+  REQUIRE_OK(write_file(path() / "two", TfliteModel{{same, delay}}.bytes()));
+  save<std::int32_t>("x.npy", {3, 1}, {7, 8, 9});
+
+  CHECK(contains(succeed("inspect two"), R"(signatures: "same", "delay"; this is "same")"));
+  CHECK(contains(succeed("inspect two --signature delay --json"), "ASSIGN_VARIABLE"));
+  CHECK(contains(call("run two --random-inputs").err, R"(took "same")"));
+  check_refused("run two --signature other -i x.npy -o out", R"(the file has "same", "delay")");
+  succeed("run two --signature delay --sequence -i x.npy -o out --trace trace.json");
+  CHECK(output() == Floats{0, 7, 8});
 }
 
 TEST_CASE_FIXTURE(Program, "help and version succeed, and wrong usage ends with status 2") {

@@ -53,7 +53,7 @@ Failure bench(const Options& options) {
   Job job{options};
   WINDROW_TRY(job.prepare(true));
   WINDROW_TRY(job.execute());
-  job.warn_of_resizing();
+  job.print_notes();
   // The base class's call, which is all that a session does once it has its memory.
   Execution& execution = job.session();
   const auto run = measure(options.seconds, [&] { return execution.execute(); });

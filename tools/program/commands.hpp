@@ -12,6 +12,7 @@ namespace windrow::program {
 
 struct Options {
   std::string model{};
+  std::string signature{};
   std::size_t max_memory = 0;
   const tables::Table* table = nullptr;
   bool json = false;

@@ -23,13 +23,27 @@ const char* format_name(Format format) {
   }
 }
 
-const Report::Tensor& result_of(const Report& report, const Report::Node& node) {
-  return report.tensors[static_cast<std::size_t>(node.outputs.front())];
+/// Null if the node has none.
+const Report::Tensor* result_of(const Report& report, const Report::Node& node) {
+  if (node.outputs.empty()) return nullptr;
+  return &report.tensors[static_cast<std::size_t>(node.outputs.front())];
 }
 
-void print_text(const Report& report, const char* back_end) {
+std::string text_of(const Report::Tensor* result) {
+  if (result == nullptr) return "";
+  return result->info.type == DataType::Resource ? "handle" : type_and_shape(result->info);
+}
+
+void print_text(const Report& report, std::span<const Byte> file, const Options& options) {
+  const char* const back_end = options.table->name();
   const Model& model = report.model;
   std::cout << format_name(model.format()) << " model, planned for " << back_end << " kernels\n";
+  if (const Index count = SignatureList{file}.size(); count > 0) {
+    std::cout << "signatures: " << detail::list_signatures(file);
+    if (const std::string_view shown = signature_in_use(file, options); count > 1 && !shown.empty())
+      std::cout << "; this is " << detail::in_quotes(shown);
+    std::cout << '\n';
+  }
   for (Index port = 0; port < model.input_count(); ++port)
     std::cout << describe("input", *model.input(port)) << '\n';
   for (Index port = 0; port < model.output_count(); ++port)
@@ -38,8 +52,9 @@ void print_text(const Report& report, const char* back_end) {
   std::cout << "\n node  operator            result                    became\n";
   for (const Report::Node& node : report.nodes)
     std::cout << std::right << std::setw(5) << node.number << "  " << std::left << std::setw(19)
-              << node.op << ' ' << std::setw(25) << type_and_shape(result_of(report, node).info)
-              << ' ' << describe_fate(report, node) << '\n';
+              << node.op << ' ' << std::setw(25) << text_of(result_of(report, node)) << ' '
+              << describe_fate(report, node)
+              << (node.subgraph.empty() ? "" : ", in " + detail::in_quotes(node.subgraph)) << '\n';
 
   if (model.needs_input_values()) {
     std::cout << "\nShapes depend on the inputs, so the model is planned when it runs.\n";
@@ -48,6 +63,8 @@ void print_text(const Report& report, const char* back_end) {
   std::cout << "\nsteps    " << report.steps.size() << "\narena    " << model.arena_bytes()
             << " bytes (activations and scratch)\nstorage  " << model.storage_bytes()
             << " bytes (graph, plan and packed weights)\n";
+  if (model.state_bytes() > 0)
+    std::cout << "state    " << model.state_bytes() << " bytes (kept between runs)\n";
 }
 
 Json to_json(std::string_view name, const TensorInfo& info) {
@@ -68,10 +85,10 @@ Json to_json(const PortInfo& port) {
 }
 
 Json to_json(const Report& report, const Report::Node& node) {
-  const Report::Tensor& result = result_of(report, node);
+  const Report::Tensor* const result = result_of(report, node);
   Json json{{"node", node.number},
             {"operator", node.op},
-            {"result", to_json(result.name, result.info)},
+            {"result", result != nullptr ? to_json(result->name, result->info) : Json()},
             {"became", name_of(node.fate)}};
   if (node.fate == Report::Fate::Step) {
     json["step"] = node.step;
@@ -80,7 +97,15 @@ Json to_json(const Report& report, const Report::Node& node) {
   return json;
 }
 
-void print_json(const Report& report, const char* back_end) {
+Json to_json(const SignatureList& signatures) {
+  Json names = Json::array();
+  for (Index index = 0; index < signatures.size(); ++index)
+    names.push_back(signatures[index].name.view().substr(0, 1024));
+  return names;
+}
+
+void print_json(const Report& report, std::span<const Byte> file, const Options& options) {
+  const char* const back_end = options.table->name();
   const Model& model = report.model;
   Json inputs = Json::array();
   Json outputs = Json::array();
@@ -90,12 +115,17 @@ void print_json(const Report& report, const char* back_end) {
   for (Index port = 0; port < model.output_count(); ++port)
     outputs.push_back(to_json(*model.output(port)));
   for (const Report::Node& node : report.nodes) operators.push_back(to_json(report, node));
-  const Json json{
-      {"format", format_name(model.format())}, {"back_end", back_end},
-      {"inputs", std::move(inputs)},           {"outputs", std::move(outputs)},
-      {"operators", std::move(operators)},     {"needs_input_values", model.needs_input_values()},
-      {"steps", report.steps.size()},          {"arena_bytes", model.arena_bytes()},
-      {"storage_bytes", model.storage_bytes()}};
+  const Json json{{"format", format_name(model.format())},
+                  {"back_end", back_end},
+                  {"inputs", std::move(inputs)},
+                  {"outputs", std::move(outputs)},
+                  {"operators", std::move(operators)},
+                  {"needs_input_values", model.needs_input_values()},
+                  {"steps", report.steps.size()},
+                  {"arena_bytes", model.arena_bytes()},
+                  {"storage_bytes", model.storage_bytes()},
+                  {"state_bytes", model.state_bytes()},
+                  {"signatures", to_json(SignatureList{file})}};
   // In ASCII, so that no name can steer a terminal.
   std::cout << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
 }
@@ -120,7 +150,7 @@ Failure inspect(const Options& options) {
   if (options.dot)
     draw_graph(report, std::cout);
   else
-    (options.json ? print_json : print_text)(report, options.table->name());
+    (options.json ? print_json : print_text)(report, bytes, options);
   return {};
 }
 

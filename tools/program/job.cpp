@@ -104,7 +104,12 @@ Result<std::vector<Array>, Failure> Job::results() {
   return outputs_of(session_);
 }
 
-void Job::warn_of_resizing() const {
+void Job::print_notes() const {
+  if (options_.signature.empty() && SignatureList{bytes_}.size() > 1) {
+    const std::string_view taken = signature_in_use(bytes_, options_);
+    std::cerr << "windrow: took " << (taken.empty() ? "subgraph 0" : detail::in_quotes(taken))
+              << "; --signature picks from " << detail::list_signatures(bytes_) << '\n';
+  }
   for (const std::string& warning : warnings_) std::cerr << "windrow: warning: " << warning << '\n';
 }
 

@@ -23,8 +23,9 @@ class Job {
   /// The outputs of one run or, with `--sequence`, those of all its runs.
   Result<std::vector<Array>, Failure> results();
 
-  /// Tells standard error of each input that is resized along an axis that the model fixes.
-  void warn_of_resizing() const;
+  /// Tells standard error which signature it took, if the user left that open; and of each input
+  /// that is resized along an axis that the model fixes.
+  void print_notes() const;
 
   [[nodiscard]] Session& session() { return session_; }
   /// Empty for an nnpackage.

@@ -91,7 +91,14 @@ class CommandLine {
     return sub;
   }
 
+  void add_signature(CLI::App& sub) {
+    sub.add_option("--signature", options_.signature,
+                   "Which of the file's signatures to take (default: its first subgraph)")
+        ->type_name("NAME");
+  }
+
   void add_inputs(CLI::App& sub) {
+    add_signature(sub);
     sub.add_option("-i,--input", options_.inputs,
                    "A .npy, .npz, .png, .jpg, .csv, .wav or raw .bin file for the next input, or "
                    "for a named one")
@@ -147,6 +154,7 @@ class CommandLine {
 
   void add_inspect() {
     CLI::App& sub = add("inspect", "Show inputs, outputs, operators, views and memory", inspect);
+    add_signature(sub);
     CLI::Option* json = sub.add_flag("--json", options_.json, "Print JSON");
     sub.add_flag("--dot", options_.dot, "Print the graph for Graphviz")->excludes(json);
     sub.add_option("--memory-map", options_.memory_map, "Draw the arena over time")

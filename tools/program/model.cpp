@@ -7,11 +7,15 @@
 namespace windrow::program {
 namespace {
 
-OpenOptions open_options(const Options& options) { return {.max_bytes = memory_cap(options)}; }
+OpenOptions open_options(const Options& options) {
+  return {.max_bytes = memory_cap(options), .signature = options.signature};
+}
 
 }  // namespace
 
 Failure with_advice(const Failure& failure) {
+  if (failure.message().find(detail::words_for(Subject::Work)) != std::string::npos)
+    return {failure.error(), failure.message() + "; if the loop does end, raise --max-memory"};
   const bool is_capped = failure.error() == Error::TooLarge &&
                          failure.message().find("memory cap") != std::string::npos;
   return is_capped ? Failure{failure.error(), failure.message() + "; raise it with --max-memory"}
@@ -56,6 +60,13 @@ std::string extension_of(const std::string& path) {
 
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::string_view signature_in_use(std::span<const Byte> file, const Options& options) {
+  const SignatureList signatures{file};
+  for (Index index = 0; index < signatures.size() && options.signature.empty(); ++index)
+    if (signatures[index].subgraph == 0) return signatures[index].name.view();
+  return options.signature;
 }
 
 std::string type_and_shape(const TensorInfo& info) {

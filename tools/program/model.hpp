@@ -30,6 +30,9 @@ std::string extension_of(const std::string& path);
 
 std::string_view without_byte_order_mark(std::string_view text);
 
+/// The one that was asked for, or else the one of the first subgraph, if it has any.
+std::string_view signature_in_use(std::span<const Byte> file, const Options& options);
+
 /// `int8[1, 49, 10]`.
 std::string type_and_shape(const TensorInfo& info);
 

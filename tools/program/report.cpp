@@ -12,8 +12,10 @@ T& at(std::vector<T>& rows, Index index) {
   return rows[static_cast<std::size_t>(index)];
 }
 
-Report::Fate fate_without_step(const detail::Plan& plan, std::span<const std::int32_t> results) {
+Report::Fate fate_without_step(const detail::Plan& plan, const detail::Node& node,
+                               std::span<const std::int32_t> results) {
   if (plan.pending) return Report::Fate::Pending;
+  if (node.op->signature->builtin == Builtin::AssignVariable) return Report::Fate::View;
   if (results.empty()) return Report::Fate::Unused;
   const Value::Place& place = plan.tensors[results[0]].place;
   if (place.constant) return Report::Fate::Folded;
@@ -54,7 +56,8 @@ Report::Report(const Model& planned) : model{planned} {
     const Index step = at(step_of_node, index);
     nodes.push_back(
         {node.number, node.op->signature->name, graph.inputs_of(node), graph.outputs_of(node),
-         step >= 0 ? Fate::Step : fate_without_step(plan, graph.outputs_of(node)), step});
+         step >= 0 ? Fate::Step : fate_without_step(plan, node, graph.outputs_of(node)), step,
+         graph.format == Format::Tflite || graph.format == Format::Circle ? node.name.view() : ""});
   }
 
   for (const detail::Buffer& buffer : plan.buffers)

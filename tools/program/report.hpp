@@ -23,7 +23,8 @@ struct Report {
     std::span<const std::int32_t> inputs;  ///< Indices into `tensors`; -1 for an absent operand.
     std::span<const std::int32_t> outputs;
     Fate fate = Fate::Unused;
-    Index step = -1;  ///< The last one that it has a part in.
+    Index step = -1;            ///< The last one that it has a part in.
+    std::string_view subgraph;  ///< Its name, unless it is the model's own.
   };
 
   /// One pass over memory.

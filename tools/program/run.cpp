@@ -118,7 +118,7 @@ Failure run(const Options& options) {
   const auto outputs = job.results();
   WINDROW_TRY(outputs);
   const std::vector<Scores> headed = with_headings(session, *outputs);
-  job.warn_of_resizing();
+  job.print_notes();
 
   TraceRecorder trace;
   if (!options.trace.empty()) {

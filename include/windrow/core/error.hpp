@@ -58,6 +58,9 @@ enum class Error : std::uint8_t {
   // Operands.
   NotDivisible,
   NotPowerOfTwo,
+  // State.
+  OutOfOrder,
+  OtherModel,
 };
 
 /// The operand, option or part of a model that an `Error` is about.
@@ -133,6 +136,14 @@ enum class Subject : std::uint8_t {
   FftLength,
   Classes,
   Detections,
+  // State and control flow.
+  Signature,
+  SavedState,
+  Condition,
+  Nesting,
+  ChangingShape,
+  Work,
+  LstmVariant,
 };
 
 }  // namespace windrow

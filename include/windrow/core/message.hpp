@@ -53,6 +53,8 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::NeverWritten: return "is read, but nothing writes it";
     case Error::UnknownName: return "none has that name";
     case Error::Taken: return "a later execution was given it; each needs memory of its own";
+    case Error::OutOfOrder: return "must be listed before the nodes that read its results";
+    case Error::OtherModel: return "is that of another model";
     case Error::System: return "the operating system refused";
   }
   return "unknown error";
@@ -117,6 +119,13 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::Sparsity: return "sparse data";
     case Subject::Compression: return "compressed data";
     case Subject::Variable: return "variable state";
+    case Subject::Signature: return "signature";
+    case Subject::SavedState: return "saved state";
+    case Subject::Condition: return "condition";
+    case Subject::Nesting: return "depth of subgraphs";
+    case Subject::ChangingShape: return "a shape that changes within a loop";
+    case Subject::Work: return "work in loops";
+    case Subject::LstmVariant: return "peepholes, projection, normalisation or coupled gates";
     case Subject::Model: return "model index";
     case Subject::Storage: return "model storage";
     case Subject::PlanStorage: return "plan storage";
@@ -222,6 +231,7 @@ constexpr void write_message(const Status& status, Sink&& sink) {  // NOLINT(*-m
   detail::write_values(status, out);
   for (std::size_t i = 0; i < status.unsupported.size(); ++i)
     out << (i == 0 ? ": " : ", ") << status.unsupported[i];
+  if (status.state_changed) out << "; the state may be partly updated";
 }
 
 /// Writes the message into `buffer`, cut to fit and ended by a zero, and returns it.

@@ -29,6 +29,8 @@ struct [[nodiscard]] Status {
   std::int8_t axis = -1;
   bool has_expected : 1 = false;
   bool has_got : 1 = false;
+  /// A run failed after it may have updated some state. Otherwise the state is as it was before.
+  bool state_changed : 1 = false;
   std::int32_t slot = -1;  ///< Which input or output, when `subject` is one.
   std::int32_t node = -1;
   std::int32_t tensor = -1;

@@ -36,6 +36,7 @@ class ExecutionData {
   const Plan* plan_ = nullptr;
   bool checked_ = false;
   bool unfused_ = false;
+  std::uint8_t work_cap_bits_ = std::countr_zero(default_work_cap);
   ExecutionContext context_;
   Memory memory_;
   Byte* state_ = nullptr;  // The arena follows.
@@ -170,17 +171,56 @@ class Execution : private detail::ExecutionData {
     checked_ = false;
   }
 
+  /// Stops a run whose loops do more than this, rounded up to a power of two. See
+  /// `default_work_cap`.
+  void set_work_cap(std::uint64_t work) noexcept {
+    work = detail::clamp<std::uint64_t>(work, 1, detail::most_work);
+    work_cap_bits_ = static_cast<std::uint8_t>(std::bit_width(work - 1));
+  }
+
+  /// \name State
+  ///@{
   /// Has the next run begin from the starting state.
   void reset() noexcept {
     kept_state_ = {};
     checked_ = false;
   }
 
+  /// Writes `Model::saved_state_bytes()`, which any execution or `StaticModel` of the model can
+  /// take up.
+  Status save_state(Memory saved) noexcept {
+    WINDROW_TRY(plan());
+    return saved_form().save(kept_state_.key != 0 ? state_ : nullptr, saved);
+  }
+
+  /// Has the next run begin from what was saved. A refusal leaves the state as it was.
+  Status restore_state(std::span<const Byte> saved) noexcept {
+    WINDROW_TRY(check_memory());
+    const Result<bool> was_started = saved_form().check(saved);
+    WINDROW_TRY(was_started);
+    reset();
+    if (!*was_started) return {};
+    keep_state();
+    saved_form().restore(saved, state_);
+    return {};
+  }
+
+  /// Copies the named variables that `other` has too. It may run another signature of the file.
+  Status take_variables(Execution& other) noexcept {
+    WINDROW_TRY(other.plan());
+    WINDROW_TRY(check_memory());
+    if (other.kept_state_.key == 0) return {};
+    keep_state();
+    detail::copy_variables(*other.plan_, other.state_, *plan_, state_);
+    return {};
+  }
+  ///@}
+
   /// Runs the model. Inputs are left intact, unless the model has them in its arena.
   Status execute() {
     Status status = is_ready() ? Status{} : check();
     if (status.ok()) [[likely]]
-      run({*plan_, context_.desc, state_, &status});
+      run({*plan_, context_.desc, state_, &status, {work_cap_bits_}});
     return status;
   }
 
@@ -226,7 +266,7 @@ class Execution : private detail::ExecutionData {
       return;
     }
     const detail::Step* const end = plan_->steps.end();
-    for (const detail::Step* step = plan_->steps.begin(); step != end; step += step->group) {
+    for (const auto* step = plan_->steps.begin(); step != end; step += frame.advance_from(*step)) {
       run_group_(frame, *step, scheduler_);
       if (frame.failed_in(*step, model_->graph)) return;
     }
@@ -374,6 +414,23 @@ class Execution : private detail::ExecutionData {
     }
   }
 
+  [[nodiscard]] detail::StateFormat<detail::PartsOf> saved_form() const noexcept {
+    return detail::StateFormat{detail::PartsOf{*plan_}};
+  }
+
+  /// Starts the state, unless it has been.
+  WINDROW_INLINE void keep_state() noexcept {
+    if (kept_state_.key == 0 && plan_->state_key != 0) plan_->start_state(*plan_, state_);
+    kept_state_ = {plan_->state_key, plan_->state_bytes};
+  }
+
+  Status check_memory() noexcept {
+    const Result<std::size_t> needed = memory_bytes();
+    WINDROW_TRY(needed);
+    return memory_.size() < *needed ? detail::too_small(Subject::Memory, *needed, memory_)
+                                    : Status{};
+  }
+
   WINDROW_NOINLINE Status check() noexcept {
     WINDROW_TRY(plan());
     const auto needed =
@@ -381,8 +438,7 @@ class Execution : private detail::ExecutionData {
     if (memory_.size() < needed) return detail::too_small(Subject::Memory, needed, memory_);
     if (!model_->options.io_in_arena)
       WINDROW_TRY(detail::check_buffers(ports(), context_.desc.inputs.size(), memory_));
-    if (kept_state_.key == 0 && plan_->state_key != 0) plan_->start_state(*plan_, state_);
-    kept_state_ = {plan_->state_key, plan_->state_bytes};
+    keep_state();
     checked_ = true;
     return {};
   }

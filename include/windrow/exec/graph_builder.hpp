@@ -68,7 +68,7 @@ class Layer {
 
   [[nodiscard]] constexpr LayerId id() const noexcept { return id_; }
   [[nodiscard]] constexpr Name name() const noexcept { return layer_.name.name_in(pool_); }
-  /// "INPUT", "CONSTANT", "RESULT", or the name in the operator's signature.
+  /// "INPUT", "CONSTANT", "VARIABLE", "RESULT", or the name in the operator's signature.
   [[nodiscard]] constexpr std::string_view operator_name() const noexcept {
     return layer_.signature.name;
   }
@@ -191,6 +191,14 @@ class GraphBuilder {
                    .name = keep_text(name)});
   }
 
+  /// A tensor that an LSTM or an SVDF updates in place. It starts as real zero.
+  constexpr LayerId variable(const TensorInfo& info, std::string_view name = {}) noexcept {
+    return append({.origin = detail::Origin::Variable,
+                   .info = info,
+                   .signature = {.name = "VARIABLE"},
+                   .name = keep_text(name)});
+  }
+
   /// A copy of a tensor.
   constexpr LayerId constant(const TensorLike auto& tensor, Quantization quantization = {},
                              std::string_view name = {}) noexcept {
@@ -295,6 +303,7 @@ class GraphBuilder {
                                 .shape_is_binding = built.has_shape},
                                built.info.shape};
     if (built.origin == Origin::Constant) writer.attach_data(tensor, built.data.in(pool_), pool_);
+    if (built.origin == Origin::Variable) tensor.obstacle = Subject::Variable;
     if (built.scales.size > 4)
       writer.attach_scales(tensor, built.scales.in(pool_), built.scales_axis);
     writer.add_tensor(tensor);

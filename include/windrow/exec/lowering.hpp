@@ -172,6 +172,7 @@ constexpr void lower(const PlanRequest& request, Plan& plan, bool counting, Plan
     return;
   }
   if (turns.take_one(request.graph.edges.size / 2)) drop_needless_steps(plan);
+  if (turns.take_one(plan.operands.size)) progress.rewrite(plan, request.operators);
   place_recipes(plan, turns, progress.find_twin);
   if (turns.take_one(plan.steps.size * 2) && request.options.optimize) fuse_pointwise_steps(plan);
   if (MemoryPlanner{plan, request.options, progress}.run()) return;

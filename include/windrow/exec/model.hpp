@@ -4,7 +4,7 @@
 
 #include <concepts>
 #include <windrow/exec/io_description.hpp>
-#include <windrow/graph/plan.hpp>
+#include <windrow/exec/saved_state.hpp>
 
 namespace windrow {
 
@@ -106,6 +106,11 @@ class Model {
 
   /// What operators keep from one run to the next.
   [[nodiscard]] std::size_t state_bytes() const noexcept { return size(data_->plan->state_bytes); }
+
+  /// What `Execution::save_state` writes.
+  [[nodiscard]] std::size_t saved_state_bytes() const noexcept {
+    return detail::StateFormat{detail::PartsOf{*data_->plan}}.bytes();
+  }
 
   /// The memory that `Execution::create` needs: the arena, the state, and a record of each input
   /// and output.

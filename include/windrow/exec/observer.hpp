@@ -91,9 +91,11 @@ class ObservedRun {
     if (options_.dump_minmax) {
       run_steps_of(none);
       for (const Port& input : graph_.inputs) show(input.tensor, nullptr);
-      for (const std::int32_t index : graph_.order) {
-        run_steps_of(index);
+      for (Index position = 0; position < graph_.order.size; ++position) {
+        const std::int32_t index = run_steps_of(graph_.order[position]);
         if (failed_) break;
+        const Index way = index < graph_.order[position] ? -1 : 1;
+        while (graph_.order[position] != index) position += way;
         const Node& node = graph_.nodes[index];
         for (const std::int32_t tensor : graph_.outputs_of(node)) show(tensor, &node);
       }
@@ -106,14 +108,18 @@ class ObservedRun {
     options_.observer.notify_(options_.observer.callable_, event);
   }
 
-  void run_steps_of(std::int32_t node) {
+  /// Gives the node at which the run then is: after a leap, that of another marker.
+  std::int32_t run_steps_of(std::int32_t node) {
     const Table<Step>& steps = frame_.plan.steps;
-    while (next_ < steps.size && steps[next_].node == node && !failed_) run_next();
+    while (next_ < steps.size && steps[next_].node == node && !failed_) {
+      run_next();
+      node = steps[next_ - 1].node;
+    }
+    return node;
   }
 
   void run_next() {
     const Step& leader = frame_.plan.steps[next_];
-    next_ += leader.group;
     Event event{.kind = Event::Kind::StepBegin, .operator_name = "BOUNDARY", .fused = leader.group};
     for (const Step* step = &leader; step != &leader + leader.group; ++step) {
       if (step->node == none) continue;
@@ -126,6 +132,7 @@ class ObservedRun {
     if (timed) notify(event);
     run_on_threads(frame_, leader, scheduler_);
     failed_ = frame_.failed_in(leader, graph_);
+    next_ += frame_.advance_from(leader);
     event.kind = Event::Kind::StepEnd;
     if (timed) notify(event);
   }
@@ -135,7 +142,8 @@ class ObservedRun {
     const Value value = value_of(graph_, frame_.plan, tensor);
     const Buffer& buffer = frame_.plan.buffers[value.place.buffer];
     if (buffer.space == Space::Arena && (!buffer.used || buffer.last < next_ - 1)) return;
-    if (buffer.space == Space::Derived && !buffer.used) return;
+    if ((buffer.space == Space::Derived && !buffer.used) || value.type == DataType::Resource)
+      return;
     notify({.kind = Event::Kind::Tensor,
             .node = producer != nullptr ? producer->number : none,
             .operator_name = producer != nullptr ? producer->op->signature->name : "",

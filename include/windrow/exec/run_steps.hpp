@@ -21,6 +21,7 @@ struct Frame {
   IoDescription io{};
   Byte* state = nullptr;
   Status* refusal = nullptr;  ///< Where a step that fails says why.
+  mutable Course course{};
   Byte* arena = state + plan.state_bytes;
 
   /// `scratch` and `first` matter to tiles only.
@@ -32,6 +33,8 @@ struct Frame {
     switch (buffer.space) {
       case Space::Arena: return arena + buffer.where + operand.offset;
       case Space::State: return state + buffer.where + operand.offset;
+      case Space::Sliding:
+        return state + buffer.where + position_on(state + buffer.where) + operand.offset;
       case Space::Tile: return origin_of_tile(scratch + buffer.where, first, buffer.element_bytes);
       case Space::Input: return static_cast<Byte*>(io.inputs[port].buffer) + operand.offset;
       case Space::Output: return static_cast<Byte*>(io.outputs[port].buffer) + operand.offset;
@@ -43,7 +46,7 @@ struct Frame {
 
   void call(const Step& step, Byte* scratch, Range range) const noexcept {
     const Operand* const operands = plan.operands.data + step.first_operand;
-    const OperandsOf further{{OperandsOf::address, refusal}, *this, step};
+    const OperandsOf further{{OperandsOf::address, refusal, &course}, *this, step};
     Call arguments{
         plan.parameters.data + step.parameters,
         {},
@@ -73,8 +76,13 @@ struct Frame {
   [[nodiscard]] bool failed_in(const Step& step, const Graph& graph) const noexcept {
     if (refusal->ok()) [[likely]]
       return false;
-    blame(*refusal, graph.nodes[step.node]);
+    blame(*refusal, graph.nodes[step.node]).state_changed = step.follows_update;
     return true;
+  }
+
+  /// How far the next step to run is from `leader`, which has just run.
+  [[nodiscard]] Index advance_from(const Step& leader) const noexcept {
+    return leader.group + std::exchange(course.leap, 0);
   }
 
  private:

@@ -3,12 +3,13 @@
 #pragma once
 
 #include <windrow/exec/memory.hpp>
-#include <windrow/formats/read_file.hpp>
+#include <windrow/formats/signatures.hpp>
 #include <windrow/graph/wiring.hpp>
 
 namespace windrow {
 
-/// The bytes of a .tflite, .circle or .armnn file; a `GraphBuilder`; or a `Chain`.
+/// The bytes of a .tflite, .circle or .armnn file; a `FileSignature`; a `GraphBuilder`; or a
+/// `Chain`.
 template <typename Source>
 concept ModelSource = detail::ByteRange<const std::remove_reference_t<Source>> ||
     requires(const Source& source, detail::GraphWriter& writer) {

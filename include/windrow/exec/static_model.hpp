@@ -4,6 +4,7 @@
 #pragma once
 
 #include <windrow/exec/bindings.hpp>
+#include <windrow/exec/saved_state.hpp>
 #include <windrow/exec/static/diagnostics.hpp>
 #include <windrow/exec/static/steps.hpp>
 #include <windrow/ops/all.hpp>
@@ -17,6 +18,8 @@ struct StaticOptions {
   bool repack_weights = true;
   /// As in `PlanOptions`. Use `input<i>()`, `output<i>()` and a call with no arguments.
   bool io_in_arena = false;
+  /// Stops a run whose loops do more than this.
+  std::uint64_t work_cap = default_work_cap;
 };
 
 namespace detail {
@@ -40,6 +43,27 @@ struct StaticMemory<bytes, true> {
   bool started = false;
 
   Byte* data() noexcept { return storage; }
+};
+
+/// `PartsOf` a compiled plan, from a list that does not point into it.
+template <typename Input>
+struct StaticParts {
+  static constexpr Index count = [] {
+    Index parts = 0;
+    PartsOf{compiled_plan<Input>.plan}([&](const StatePart&) { ++parts; });
+    return parts;
+  }();
+
+  static constexpr auto list = [] {
+    Rows<StatePart, count> parts;
+    Index next = 0;
+    PartsOf{compiled_plan<Input>.plan}([&](const StatePart& part) { parts.rows[next++] = part; });
+    return parts;
+  }();
+
+  constexpr void operator()(const auto& visit) const noexcept {
+    for (Index index = 0; index < count; ++index) visit(list.rows[index]);
+  }
 };
 
 /// Port `index` of a compiled plan, counting the inputs and then the outputs.
@@ -91,6 +115,7 @@ struct StaticInput {
   static constexpr const OperatorSet& operators = all_operators<Custom...>;
   static constexpr PlanOptions options{.repack_weights = chosen.repack_weights,
                                        .io_in_arena = chosen.io_in_arena};
+  static constexpr std::uint64_t work_cap = chosen.work_cap;
 };
 
 }  // namespace WINDROW_ISA
@@ -120,6 +145,9 @@ class StaticModel {
   static constexpr auto arena_bytes = static_cast<std::size_t>(plan.arena_bytes);
   /// What operators keep from one run to the next.
   static constexpr auto state_bytes = static_cast<std::size_t>(plan.state_bytes);
+  /// What `save_state` writes.
+  static constexpr std::size_t saved_state_bytes =
+      detail::StateFormat{detail::PartsOf{plan}}.bytes();
   /// Whether a step can fail on the data. A run then returns a `Status`, and otherwise nothing.
   static constexpr bool can_fail = detail::can_fail(plan);
 
@@ -157,6 +185,20 @@ class StaticModel {
     if constexpr (state_bytes > 0) memory_.started = false;
   }
 
+  /// As `Execution::save_state`. Either can restore what the other saved.
+  Status save_state(Memory saved) noexcept requires(state_bytes > 0) {
+    return saved_form().save(memory_.started ? memory_.data() : nullptr, saved);
+  }
+
+  /// As `Execution::restore_state`.
+  Status restore_state(std::span<const Byte> saved) noexcept requires(state_bytes > 0) {
+    const Result<bool> was_started = saved_form().check(saved);
+    WINDROW_TRY(was_started);
+    memory_.started = *was_started;
+    if (memory_.started) saved_form().restore(saved, memory_.data());
+    return {};
+  }
+
   /// With `io_in_arena`: where to write an input, before every run.
   template <Index i = 0>
   requires(options.io_in_arena&& i >= 0 && i < input_count) auto input() noexcept {
@@ -170,6 +212,8 @@ class StaticModel {
   }
 
  private:
+  static auto saved_form() noexcept { return detail::StateFormat{detail::StaticParts<Compiled>{}}; }
+
   template <Index index>
   auto in_arena() noexcept {
     constexpr Index where = plan.state_bytes + plan.buffers[Port<index>::value.place.buffer].where;
@@ -185,14 +229,13 @@ class StaticModel {
     if constexpr (state_bytes > 0)
       if (!std::exchange(memory_.started, true))
         steps.start_states(std::make_integer_sequence<Index, plan.buffers.size>{});
-    constexpr std::make_integer_sequence<Index, plan.steps.size> all;
     if constexpr (can_fail) {
       Status status;
       steps.refusal = &status;
-      steps.run(all);
+      steps.run();
       return status;
     } else {
-      steps.run(all);
+      steps.run();
     }
   }
 

@@ -16,6 +16,11 @@ class NodeReader {
   constexpr NodeReader(detail::GraphWriter& writer, const OperatorId& id, fb::Table node,
                        fb::Table versions) noexcept
       : writer_{writer}, id_{id}, node_{node}, versions_{versions} {}
+
+  // Differs between the models of a chain, whose variables are their own.
+  [[nodiscard]] constexpr std::uint64_t file_number() const noexcept {
+    return static_cast<std::uint64_t>(writer_.progress().first_tensor);
+  }
   /// \endcond
 
   /// Whether the node is an Arm NN layer. If not, it is a .tflite or .circle operator.

@@ -30,7 +30,8 @@ constexpr Error identify_other_file(std::span<const Byte> file) noexcept {
 
 /// Reads a file in one of the listed formats, and links the readers of no other.
 template <Format... formats>
-constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noexcept {
+constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file,
+                            tflite::Choice choice = {}) noexcept {
   using namespace std::string_view_literals;
   constexpr auto reads = [](Format format) { return ((format == formats) || ...); };
   writer.begin_file();
@@ -52,12 +53,13 @@ constexpr void read_file_in(GraphWriter& writer, std::span<const Byte> file) noe
     if (format == Format::Armnn) armnn::Reader{writer, file, root}.read();
   if constexpr (reads(Format::Tflite) || reads(Format::Circle))
     if (format != Format::Armnn)
-      tflite::Reader<reads(Format::Circle)>{writer, file, root, format}.read();
+      tflite::Reader<reads(Format::Circle)>{writer, {file, root, format, choice}}.read();
   if (!reader.ok()) writer.fail_as_damaged(Error::Damaged);
 }
 
-constexpr void read_file(GraphWriter& writer, std::span<const Byte> file) noexcept {
-  read_file_in<Format::Tflite, Format::Circle, Format::Armnn>(writer, file);
+constexpr void read_file(GraphWriter& writer, std::span<const Byte> file,
+                         tflite::Choice choice = {}) noexcept {
+  read_file_in<Format::Tflite, Format::Circle, Format::Armnn>(writer, file, choice);
   if (writer.status().error == Error::UnknownFormat)
     writer.fail_as_damaged(identify_other_file(file));
 }

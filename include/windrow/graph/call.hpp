@@ -9,10 +9,18 @@ namespace windrow {
 
 namespace detail {
 
+/// What the steps of branches and loops keep during one run.
+struct Course {
+  std::uint8_t work_cap_bits = 0;
+  Index leap = 0;         ///< How many steps to skip after this one.
+  std::int64_t work = 0;  ///< That loops have done.
+};
+
 /// The way to what few steps need. Whoever makes a call derives from this.
 struct Further {
   Byte* (*address)(const Further&, Subject side, Index slot);
   Status* refusal;
+  Course* course = nullptr;
 };
 
 }  // namespace detail
@@ -75,6 +83,10 @@ struct Call {
 
 /// A step's code. What does not depend on the data was checked when the step was planned.
 using Routine = void (*)(const Call&);
+
+/// The most work that the loops of one run may do, unless another cap is set. It is counted as
+/// `Work::cost_per_unit` is, and is a few seconds of a desktop's core.
+inline constexpr std::uint64_t default_work_cap = std::uint64_t{1} << 36;
 
 /// How much a step has to do.
 struct Work {

@@ -22,7 +22,7 @@ namespace detail {
 /// Stands for no tensor, node, buffer or step.
 inline constexpr std::int32_t none = -1;
 
-enum class Origin : std::uint8_t { None, Constant, Input, Node };
+enum class Origin : std::uint8_t { None, Constant, Input, Node, Variable };
 
 /// A tensor as the graph keeps it, with just the axes in use.
 struct StoredTensor {

@@ -55,6 +55,7 @@ class GraphWriter {
   [[nodiscard]] constexpr const ReadProgress& progress() const noexcept { return progress_; }
 
   [[nodiscard]] constexpr Graph& graph() const noexcept { return graph_; }
+  [[nodiscard]] constexpr const OperatorSet& operators() const noexcept { return operators_; }
   /// While counting, no table can be read back.
   [[nodiscard]] constexpr bool counting() const noexcept { return counting_; }
   [[nodiscard]] constexpr bool ok() const noexcept { return status_.ok(); }

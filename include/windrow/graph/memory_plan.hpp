@@ -165,7 +165,8 @@ class MemoryPlanner {
     Buffer& buffer = buffers_[index];
     if (buffer.space == Space::Arena && buffer.host != none)
       buffer.where = buffers_[buffer.host].where;
-    if (!needs_place(buffer) || buffer.first != now || std::exchange(buffer.placed, true)) return;
+    if (!needs_place(buffer) || buffer.first != now || buffer.placed) return;
+    buffer.placed = true;
     const Spot spot = find_spot(footprint(buffer), now);
     buffer.where = spot.offset;
     buffer.above =

@@ -26,6 +26,8 @@ struct Signature {
   /// Whether input 0 may be a sparse constant, and the result may have a scale for each channel.
   bool densifies = false;
   bool takes_sparse_weights = false;  ///< In `weights_slot`.
+  /// A bit for each input that is a variable tensor, for `Planner::variable`.
+  std::uint32_t variable_slots = 0;
 
   [[nodiscard]] constexpr bool takes_channel_scales(Index slot) const noexcept {
     return slot == weights_slot || (slot < 32 && (per_channel_slots >> slot & 1) != 0);
@@ -60,6 +62,19 @@ inline constexpr TypeSet types{
 
 namespace detail {
 
+class GraphWriter;
+
+namespace tflite {
+struct Entry;
+}
+
+/// Reads a file whose nodes call subgraphs. False, with nothing read, for any other.
+using SubgraphReader = bool (*)(GraphWriter&, const tflite::Entry&);
+
+constexpr bool read_no_subgraphs(GraphWriter& /*writer*/, const tflite::Entry& /*entry*/) noexcept {
+  return false;
+}
+
 struct Operator {
   const Signature* signature;
   Status (*parse)(NodeReader&);
@@ -74,6 +89,7 @@ struct OperatorSet {
   /// \cond
   std::span<const detail::Operator> records;
   Routine copy[4];  // For elements of 1, 2, 4 and 8 bytes.
+  detail::SubgraphReader read_subgraphs = detail::read_no_subgraphs;
 
   /// An index into `records`, or -1.
   [[nodiscard]] constexpr std::int32_t find(const OperatorId& id) const noexcept {

@@ -21,14 +21,14 @@ constexpr void drop_needless_steps(Plan& plan) noexcept {
     const Step& step = plan.steps[index];
     const Operand* const first = plan.operands.data + step.first_operand;
     const Operand* const end = first + step.inputs + step.outputs;
-    bool needed = step.can_fail;
+    bool needed = step.can_fail || is_marker(step.role);
     for (const Operand* output = first + step.inputs; output != end; ++output)
       needed = needed || (output->buffer != none && plan.buffers[output->buffer].used);
     if (!needed || step.units == 0) continue;
     for (const Operand* operand = first; operand != end; ++operand)
       if (operand->buffer != none) plan.buffers[operand->buffer].used = true;
 
-    if (step.delivers_output && first->fills_buffer) {
+    if (step.role == Role::Delivery && first->fills_buffer) {
       const std::int32_t result = first->buffer;
       Buffer& target = plan.result_of(step);
       if (Buffer& source = plan.buffers[result]; source.space == Space::Arena) {

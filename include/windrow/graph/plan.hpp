@@ -24,6 +24,7 @@ namespace detail {
 enum class Space : std::uint8_t {
   Arena,
   State,     ///< Lasts between runs, and is never reused.
+  Sliding,   ///< A view of state, which moves along a track as a stream goes on.
   Tile,      ///< Exists one tile at a time, in the scratch of a fused group of steps.
   Input,     ///< The caller's.
   Output,    ///< The caller's.
@@ -35,26 +36,49 @@ struct Buffer {
   Space space = Space::Arena;
   std::uint8_t element_bytes = 1;
   bool used = false;  ///< It contributes to an output, to state or to a check.
-  bool placed = false;
+  bool placed : 1 = false;
+  bool slides : 1 = false;  ///< It is state that holds a track.
   /// The step that writes it first; `none` if it precedes them all. If derived, its recipe.
   std::int32_t first = none;
   std::int32_t last = none;  ///< The step that uses it last.
   /// The buffer whose space it has: by working in place, or as an equal derived one. For state, the
   /// constant that it starts as, repeated to fill it.
   std::int32_t host = none;
-  std::int32_t above = none;  ///< While placing: the next live buffer up the arena.
+  /// While placing: the next live buffer up the arena. For a track, the view of its variable.
+  std::int32_t above = none;
   Index bytes = 0;
   /// By `space`: an offset in the arena, the state, the scratch or `Plan::derived`; a port's index;
   /// or a number that equal constants share.
   Index where = 0;
-  const Byte* data = nullptr;  ///< Of a constant.
+  const Byte* data = nullptr;  ///< Of a constant. For a named variable, its key.
 };
+
+/// How many bytes along its track a sliding view is.
+inline Index& position_on(Byte* track) noexcept { return reinterpret_cast<Index*>(track)[-1]; }
 
 struct Operand {
   std::int32_t buffer = none;
   bool fills_buffer = false;
   Index offset = 0;  ///< In bytes.
 };
+
+enum class Role : std::uint8_t {
+  Plain,
+  Delivery,  ///< It copies a result into the caller's buffer.
+  Slide,     ///< It moves a view along its track.
+  // The markers of `regions.hpp`.
+  If,
+  Once,
+  Loop,
+  Else,
+  Test,
+  End,
+  Repeat,
+};
+
+constexpr bool is_marker(Role role) noexcept { return role >= Role::If; }
+constexpr bool opens_region(Role role) noexcept { return is_marker(role) && role <= Role::Loop; }
+constexpr bool closes_region(Role role) noexcept { return role >= Role::End; }
 
 struct Step {
   Routine run = nullptr;
@@ -70,10 +94,11 @@ struct Step {
   std::int32_t node = none;  ///< `none` for a copy or a conversion at the model's boundary.
   /// This many steps, from this one on, take turns on tiles of `tile` units. The others have 0.
   std::uint8_t group = 1;
-  bool can_fail = false;
+  bool can_fail : 1 = false;
+  bool follows_update : 1 = false;  ///< The run may have changed state by the end of this step.
   /// Unit `i` of its work reads element `i` of each input and writes element `i` of its one output.
   bool pointwise = false;
-  bool delivers_output = false;  ///< It copies a result into the caller's buffer.
+  Role role = Role::Plain;
   std::int32_t tile = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <windrow/graph/plan.hpp>
 #include <windrow/graph/pointwise.hpp>
 #include <windrow/graph/recipes.hpp>
+#include <windrow/graph/state_passes.hpp>
 
 namespace windrow::detail {
 
@@ -25,7 +26,9 @@ struct PlanProgress {
   Turns turns;
   LatestMap latest;
   TwinFinder find_twin = find_no_twin;
-  std::int32_t lowest = none;  ///< While placing: the ends of the list of live buffers.
+  Rewrite rewrite = rewrite_nothing;
+  std::int32_t variables = none;  ///< Where in `known` their tree starts.
+  std::int32_t lowest = none;     ///< While placing: the ends of the list of live buffers.
   std::int32_t highest = none;
   bool resized = false;  ///< An input has another shape than the declared one.
 };
@@ -145,6 +148,7 @@ class PlanWriter {
     for (const Index extent : info.shape) plan_.state_key = mixed(plan_.state_key, extent);
     plan_.state_key |= 1;
     plan_.start_state = start_state;
+    progress_.rewrite = rewrite_state_and_regions;
     if (plan_.state_bytes <= max_bytes) return state;
     plan_.state_bytes = 0;
     refuse(Error::TooLarge, Subject::Variable);
@@ -235,7 +239,7 @@ class PlanWriter {
     allocate(output, result.info(), Space::Output, port);
     copy(result, output);
     if (plan_.steps.complete() && status_.ok())
-      plan_.steps[plan_.steps.size - 1].delivers_output = true;
+      plan_.steps[plan_.steps.size - 1].role = Role::Delivery;
   }
 
   /// A dense copy in a buffer of its own.

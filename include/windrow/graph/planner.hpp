@@ -42,6 +42,10 @@ class Planner {
   /// \cond
   constexpr Planner(detail::PlanWriter& writer, const detail::NodeContext& node) noexcept
       : writer_{writer}, node_{node} {}
+
+  // For variables and regions, which span nodes.
+  [[nodiscard]] constexpr detail::PlanWriter& writer() const noexcept { return writer_; }
+  [[nodiscard]] constexpr const detail::NodeContext& context() const noexcept { return node_; }
   /// \endcond
 
   /// The refusal that stuck, if any. For `WINDROW_TRY`, before relying on a value's shape.
@@ -236,6 +240,18 @@ class Planner {
     const Value whole = detail::fills_buffer(initial) ? initial : writer_.clone(initial);
     if (!whole.is_constant()) writer_.refuse(Error::NotDense, Subject::Variable);
     return writer_.add_state(info, whole);
+  }
+
+  /// The state of an input that is a variable tensor, in one of the signature's `variable_slots`.
+  constexpr Value variable(Index slot) noexcept {
+    const std::int32_t tensor = input_tensor(slot);
+    if (tensor == detail::none || writer_.graph().tensors[tensor].obstacle != Subject::Variable) {
+      writer_.refuse(Error::Missing, Subject::Variable).in_slot(slot);
+      return {};
+    }
+    if (writer_.plan().tensors[tensor].place.buffer == detail::none)
+      writer_.assign(tensor, state(writer_.graph().info(tensor)));
+    return detail::value_of(writer_.graph(), writer_.plan(), tensor);
   }
   ///@}
 

@@ -121,6 +121,17 @@ constexpr void fold_copy(const Call& call) noexcept {
   for_each_folded(call, 1, 1, copy_folded_row);
 }
 
+/// Whether the step with these parameters walks neighbouring elements of each of its tensors.
+constexpr bool is_one_dense_run(const Byte* parameters, Index arithmetic_bytes,
+                                Index arity) noexcept {
+  const auto word_at = [words = parameters + align_up(arithmetic_bytes, 8)](Index i) {
+    return load<Index>(words + i * Index{sizeof(Index)});
+  };
+  bool dense = word_at(2) == 1;
+  for (Index i = 0; i <= arity; ++i) dense = dense && word_at(4 + i) == 1;
+  return dense;
+}
+
 /// Appends the loops of a step whose first `arity` inputs broadcast to its output.
 WINDROW_NOINLINE constexpr void append_loops(Table<Byte>& pool, const Values& inputs, Index arity,
                                              const Value& output) noexcept {

@@ -97,17 +97,23 @@ class Wiring {
     return true;
   }
 
+  /// Whether the operator deals with an input that has this feature.
+  static constexpr bool takes(const Signature& signature, Index slot, Subject obstacle) noexcept {
+    if (obstacle == Subject::Sparsity)
+      return signature.densifies ||
+             (signature.takes_sparse_weights && slot == signature.weights_slot);
+    return obstacle == Subject::Variable && slot < 32 &&
+           (signature.variable_slots >> slot & 1) != 0;
+  }
+
   constexpr bool find_readers() noexcept {
     for (const Node& node : graph_.nodes) {
       const Signature& signature = *node.op->signature;
       for (Index slot = 0; slot < node.inputs; ++slot) {
         const std::int32_t tensor = graph_.edges[node.first_edge + slot];
         if (tensor == none && slot >= signature.min_inputs) continue;
-        const bool may_be_sparse = signature.densifies || (signature.takes_sparse_weights &&
-                                                           slot == signature.weights_slot);
-        if (may_be_sparse && exists(tensor, Subject::Input, slot) &&
-            graph_.tensors[tensor].obstacle == Subject::Sparsity)
-          continue;
+        if (!exists(tensor, Subject::Input, slot)) return fail_in(node);
+        if (takes(signature, slot, graph_.tensors[tensor].obstacle)) continue;
         if (!read(tensor, Subject::Input, slot, signature.takes_channel_scales(slot)))
           return fail_in(node);
       }

@@ -21,6 +21,8 @@ struct OpenOptions {
   /// The most bytes for the file, for its storage, and for all that one session allocates. A small
   /// file can describe huge tensors, so more has to be asked for.
   std::size_t max_bytes = std::size_t{1} << 29;
+  /// Which of a .tflite or .circle file's signatures to load. By default, its first subgraph.
+  std::string_view signature{};
   /// The most work in one run, roughly in bytes touched or quarters of the multiply-adds, for each
   /// byte of `max_bytes`.
   static constexpr double work_per_byte = 128;
@@ -31,6 +33,16 @@ namespace detail {
 inline Failure over_cap(const std::string& what, std::size_t bytes, std::size_t cap) {
   return {Error::TooLarge, what + " needs " + std::to_string(bytes) +
                                " bytes, which is over the memory cap of " + std::to_string(cap)};
+}
+
+/// The first few names, or "none".
+inline std::string list_signatures(std::span<const Byte> file) {
+  constexpr Index most = 32;
+  const SignatureList signatures{file};
+  std::string list;
+  for (Index index = 0; index < min_of(signatures.size(), most); ++index)
+    list.append(index == 0 ? "" : ", ") += in_quotes(signatures[index].name.view());
+  return list.empty() ? "none" : signatures.size() > most ? list + " and more" : list;
 }
 
 /// Uninitialised bytes on the heap, aligned for any tensor.
@@ -84,6 +96,8 @@ class OwnedModel : public Model {
   template <ModelSource Source>
   static Result<OwnedModel, Failure> load(Source source, const OperatorSet& operators,
                                           const OpenOptions& options = {}) {
+    if (!detail::ByteRange<const Source> && !options.signature.empty())
+      return Failure{Error::Unsupported, "only a single file has signatures"};
     struct Kept {
       Source source;
       detail::HeapBlock storage;
@@ -95,9 +109,11 @@ class OwnedModel : public Model {
           detail::min_of(3 * std::size(kept->source) + (64 << 10), options.max_bytes)};
     const PlanOptions plan{.optimize = options.optimize, .repack_weights = options.repack_weights};
     for (;;) {
-      const Result<Model> model = load_model(kept->source, kept->storage.memory(), operators, plan);
+      const Result<Model> model =
+          load_model(chosen(kept->source, options), kept->storage.memory(), operators, plan);
       if (model) return OwnedModel{*model, kept, options.max_bytes};
-      if (model.status().subject != Subject::Storage) return explain(kept->source, model.status());
+      if (model.status().subject != Subject::Storage)
+        return explain(chosen(kept->source, options), model.status());
       const auto needed = static_cast<std::size_t>(model.status().expected);
       if (needed > options.max_bytes)
         return detail::over_cap("the model", needed, options.max_bytes);
@@ -125,11 +141,20 @@ class OwnedModel : public Model {
 
  private:
   template <typename Source>
-  static Failure explain(const Source& source, const Status& refusal) {
+  static decltype(auto) chosen(const Source& source, const OpenOptions& options) {
     if constexpr (detail::ByteRange<const Source>)
-      return detail::explain_file(
-          {reinterpret_cast<const Byte*>(std::data(source)), std::size(source)}, refusal);
-    return refusal;
+      return FileSignature{{reinterpret_cast<const Byte*>(std::data(source)), std::size(source)},
+                           options.signature};
+    else
+      return source;
+  }
+
+  static Failure explain(const auto& /*source*/, const Status& refusal) { return refusal; }
+
+  static Failure explain(const FileSignature& file, const Status& refusal) {
+    if (refusal.subject != Subject::Signature) return detail::explain_file(file.bytes, refusal);
+    return {refusal.error, "no signature is named " + detail::in_quotes(file.name) +
+                               "; the file has " + detail::list_signatures(file.bytes)};
   }
 
   OwnedModel(Model model, std::shared_ptr<const void> kept, std::size_t max_bytes) noexcept

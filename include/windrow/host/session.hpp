@@ -25,24 +25,28 @@ class Session : public Execution {
     WINDROW_TRY(session.heap_->replace(session.heap_->memory, bytes));
     WINDROW_TRY(session.start(model, session.heap_->memory.memory(), bytes));
     session.use_plan_storage({{}, session.heap_.get(), Heap::grow_plan});
+    session.set_work_cap(static_cast<std::uint64_t>(detail::min_of(session.work_cap(), 1e18)));
     return session;
   }
 
   /// Runs the model. An output that was left unbound is then at `output(id)->buffer`, until the
   /// next run.
   Failure execute() {
-    if (is_ready()) return Execution::execute();
-    const Result<std::size_t> needed = memory_bytes();
-    if (needed.status().subject == Subject::PlanStorage) return heap_->plan_failure;
-    WINDROW_TRY(needed);
-    WINDROW_TRY(check_work());
-    if (*needed > heap_->memory.size()) {
-      const auto old = heap_->replace(heap_->memory, *needed);
-      WINDROW_TRY(old);
-      WINDROW_TRY(set_memory(heap_->memory.memory()));
+    if (!is_ready()) {
+      WINDROW_TRY(find_memory());
+      WINDROW_TRY(bind_own_outputs());
     }
-    WINDROW_TRY(bind_own_outputs());
     return Execution::execute();
+  }
+
+  Failure restore_state(std::span<const Byte> saved) {
+    WINDROW_TRY(find_memory());
+    return Execution::restore_state(saved);
+  }
+
+  Failure take_variables(Execution& other) {
+    WINDROW_TRY(find_memory());
+    return Execution::take_variables(other);
   }
 
  private:
@@ -74,12 +78,27 @@ class Session : public Execution {
     }
   };
 
+  Failure find_memory() {
+    const Result<std::size_t> needed = memory_bytes();
+    if (needed.status().subject == Subject::PlanStorage) return heap_->plan_failure;
+    WINDROW_TRY(needed);
+    WINDROW_TRY(check_work());
+    if (*needed <= heap_->memory.size()) return {};
+    const auto old = heap_->replace(heap_->memory, *needed);
+    WINDROW_TRY(old);
+    return set_memory(heap_->memory.memory());
+  }
+
+  [[nodiscard]] double work_cap() const noexcept {
+    return static_cast<double>(heap_->model.max_bytes()) * OpenOptions::work_per_byte;
+  }
+
   /// Small tensors can still take hours, under a huge filter or a very long chain of steps.
   Failure check_work() const {
     double work = 0;
     for (const detail::Step& step : internals().steps)
       work += static_cast<double>(step.units) * static_cast<double>(step.cost_per_unit);
-    const double cap = static_cast<double>(heap_->model.max_bytes()) * OpenOptions::work_per_byte;
+    const double cap = work_cap();
     if (work <= cap) return {};
     return {Error::TooLarge,
             "one run takes about " +

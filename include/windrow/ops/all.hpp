@@ -4,6 +4,7 @@
 
 #include <windrow/ops/activation/all.hpp>
 #include <windrow/ops/arithmetic/all.hpp>
+#include <windrow/ops/control/all.hpp>
 #include <windrow/ops/detection/all.hpp>
 #include <windrow/ops/filter/all.hpp>
 #include <windrow/ops/gather/all.hpp>
@@ -11,10 +12,12 @@
 #include <windrow/ops/operator_set.hpp>
 #include <windrow/ops/pool/all.hpp>
 #include <windrow/ops/quantize/all.hpp>
+#include <windrow/ops/recurrent/all.hpp>
 #include <windrow/ops/reduce/all.hpp>
 #include <windrow/ops/resize/all.hpp>
 #include <windrow/ops/shape/all.hpp>
 #include <windrow/ops/signal/all.hpp>
+#include <windrow/ops/state/all.hpp>
 
 namespace windrow {
 inline namespace WINDROW_ISA {
@@ -45,7 +48,9 @@ inline constexpr OperatorSet all_operators = operators<
     ops::ResizeBilinear, ops::ResizeNearest, ops::Rfft2d, ops::ComplexAbs, ops::Real, ops::Imag,
     ops::SignalWindow, ops::SignalFftAutoScale, ops::SignalRfft, ops::SignalEnergy,
     ops::SignalFilterBank, ops::SignalFilterBankSquareRoot, ops::SignalSpectralSubtraction,
-    ops::SignalPcan, ops::SignalFilterBankLog, ops::DetectionPostProcess>;
+    ops::SignalPcan, ops::SignalFilterBankLog, ops::DetectionPostProcess,  //
+    ops::VarHandle, ops::ReadVariable, ops::AssignVariable, ops::CallOnce, ops::If, ops::While,
+    ops::UnidirectionalSequenceLstm, ops::Svdf>;
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow

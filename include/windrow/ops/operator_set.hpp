@@ -2,6 +2,7 @@
 /// Turns operators into the set that a loader takes. A program links what its set names.
 #pragma once
 
+#include <windrow/formats/tflite/subgraphs.hpp>
 #include <windrow/kernels/movement/copy.hpp>
 #include <windrow/ops/definition.hpp>
 
@@ -60,7 +61,8 @@ inline constexpr OperatorSet operators_for{
     {detail::copy_routine<set, std::int8_t, std::uint8_t, bool>(),
      detail::copy_routine<set, std::int16_t, Float16>(),
      detail::copy_routine<set, float, std::int32_t, std::uint32_t>(),
-     detail::copy_routine<set, std::int64_t, std::uint64_t, Complex64>()}};
+     detail::copy_routine<set, std::int64_t, std::uint64_t, Complex64>()},
+    detail::tflite::subgraph_reader<Ops...>()};
 
 /// These operators, for every element type that they support.
 template <typename... Ops>

@@ -36,6 +36,24 @@ constexpr bool can_fail(const Plan& plan) noexcept {
   return false;
 }
 
+constexpr bool has_loops(const Plan& plan) noexcept {
+  for (const Step& step : plan.steps)
+    if (step.role == Role::Loop) return true;
+  return false;
+}
+
+/// For each of `count` steps, how many regions had begun and not ended before it.
+template <Index count>
+constexpr ByteArray<count> depths_of(const Plan& plan) noexcept {
+  ByteArray<count> depths{};
+  for (Index index = 1; index < count; ++index) {
+    const Role role = plan.steps[index - 1].role;
+    depths.bytes[index] = static_cast<Byte>(depths.bytes[index - 1] + (opens_region(role) ? 1 : 0) -
+                                            (closes_region(role) ? 1 : 0));
+  }
+  return depths;
+}
+
 /// The plan may be named only in constant expressions, and a local constant may hold no pointer
 /// into it: without optimisation, that would be linked.
 template <typename Input>
@@ -45,12 +63,10 @@ struct StaticSteps {
   Byte* memory;              ///< The state, and then the arena.
   const void* const* ports;  ///< The inputs, and then the outputs.
   Status* refusal;           ///< Only if a step can fail.
+  /// That loops have done.
+  [[no_unique_address]] mutable std::conditional_t<has_loops(plan), std::int64_t, Ok> work{};
 
-  template <Index... index>
-  WINDROW_INLINE void run(std::integer_sequence<Index, index...> /*steps*/) const noexcept {
-    // Not a fold expression: Clang limits those to 256 terms.
-    [[maybe_unused]] const bool in_order[]{true, (run_group<index>(), true)...};
-  }
+  WINDROW_INLINE void run() const noexcept { run_between<-1, plan.steps.size>(); }
 
   template <Index... index>
   void start_states(std::integer_sequence<Index, index...> /*buffers*/) const noexcept {
@@ -59,6 +75,64 @@ struct StaticSteps {
 
  private:
   static constexpr bool may_fail = can_fail(plan);
+  static constexpr auto depths = depths_of<plan.steps.size>(plan);
+
+  /// Runs the steps between two markers, or those of the whole plan.
+  template <Index before, Index after>
+  WINDROW_INLINE void run_between() const noexcept {
+    run_from<before + 1>(std::make_integer_sequence<Index, after - before - 1>{});
+  }
+
+  template <Index first, Index... index>
+  WINDROW_INLINE void run_from(std::integer_sequence<Index, index...> /*steps*/) const noexcept {
+    // Not a fold expression: Clang limits those to 256 terms.
+    [[maybe_unused]] const bool in_order[]{
+        true,
+        (run_group<first + index, depths.bytes[first + index] == depths.bytes[first]>(), true)...};
+  }
+
+  static constexpr Index next_marker(Index marker) noexcept {
+    return marker + static_cast<Index>(leap_of(plan, marker).distance);
+  }
+
+  template <Index marker>
+  [[nodiscard]] WINDROW_INLINE bool condition() const noexcept {
+    return *address<input(marker, 0)>() != 0;
+  }
+
+  [[nodiscard]] WINDROW_INLINE bool has_failed() const noexcept {
+    return may_fail && !refusal->ok();
+  }
+
+  template <Index start>
+  void run_region() const noexcept {
+    constexpr Index middle = next_marker(start);
+    if constexpr (plan.steps[start].role == Role::Once) {
+      if (!condition<start>()) run_between<start, middle>();
+    } else if constexpr (plan.steps[start].role == Role::If) {
+      if (condition<start>())
+        run_between<start, middle>();
+      else
+        run_between<middle, next_marker(middle)>();
+    } else {
+      run_loop<start, middle, next_marker(middle)>();
+    }
+  }
+
+  template <Index start, Index test, Index end>
+  WINDROW_INLINE void run_loop() const noexcept {
+    constexpr auto cap =
+        static_cast<std::int64_t>(min_of<std::uint64_t>(Input::work_cap, most_work));
+    constexpr std::int64_t pass = leap_of(plan, end).work;
+    do {
+      run_between<start, test>();
+      if (has_failed() || !condition<test>()) return;
+      run_between<test, end>();
+      if (has_failed()) return;
+    } while ((work += pass) <= cap);
+    *refusal = past_work_cap(cap, work);
+    blame<end>();
+  }
 
   /// Operand `slot` of a step, counting its inputs and then its outputs.
   static consteval StaticOperand operand(Index step, Index slot) noexcept {
@@ -82,6 +156,8 @@ struct StaticSteps {
       return nullptr;
     else if constexpr (at.space == Space::Arena || at.space == Space::State)
       return memory + at.where + at.offset;
+    else if constexpr (at.space == Space::Sliding)
+      return memory + at.where + position_on(memory + at.where) + at.offset;
     else if constexpr (at.space == Space::Tile)
       return origin_of_tile(scratch + at.where, first, at.element_bytes);
     else if constexpr (at.space == Space::Input || at.space == Space::Output)
@@ -126,11 +202,14 @@ struct StaticSteps {
     const ListedOperands further{addresses, inputs, refusal};
     call<index>(scratch, 0, units, &further);
     if constexpr (plan.steps[index].can_fail)
-      if (!refusal->ok()) blame<plan.steps[index].node>();
+      if (!refusal->ok()) blame<index>();
   }
 
-  template <std::int32_t node>
+  template <Index step>
   void blame() const noexcept {
+    constexpr std::int32_t node = plan.steps[step].node;
+    constexpr bool follows_update = plan.steps[step].follows_update;
+    refusal->state_changed = follows_update;
     constexpr std::int32_t number = CompiledPlan<Input>::graph.nodes[node].number;
     constexpr std::string_view name = CompiledPlan<Input>::graph.nodes[node].op->signature->name;
     refusal->in_node(number).operator_name = name;
@@ -149,17 +228,20 @@ struct StaticSteps {
       (call<leader + member>(scratch, first, min_of(first + tile, units)), ...);
   }
 
-  template <Index index>
+  /// A step within a region is left to the marker that opens it.
+  template <Index index, bool is_outermost>
   WINDROW_INLINE void run_group() const noexcept {
     constexpr Index group = plan.steps[index].group;
-    if constexpr (group > 0) {
+    if constexpr (group > 0 && is_outermost) {
       if constexpr (may_fail)
         if (!refusal->ok()) return;
       constexpr Index inputs = plan.steps[index].inputs;
       constexpr Index outputs = plan.steps[index].outputs;
       constexpr Index units = plan.steps[index].units;
       Byte* const scratch = address<static_operand(plan, {plan.steps[index].scratch})>();
-      if constexpr (plan.steps[index].pointwise)
+      if constexpr (opens_region(plan.steps[index].role))
+        run_region<index>();
+      else if constexpr (plan.steps[index].pointwise)
         run_pointwise<index>(scratch, std::make_integer_sequence<Index, group>{});
       else if constexpr (inputs > Call::max_inputs || outputs > 1 || plan.steps[index].can_fail)
         call_further<index>(scratch, std::make_integer_sequence<Index, inputs + outputs>{});

@@ -12,6 +12,8 @@ inline constexpr std::uint8_t unpack = 64, resize_nearest = 74, mirror_pad = 77,
                               depth_to_space = 94;
 inline constexpr std::uint8_t conv_2d = 1, depthwise_conv_2d = 2, pool_2d = 5, fully_connected = 8;
 inline constexpr std::uint8_t transpose_conv = 49, batch_matmul = 101;
+inline constexpr std::uint8_t svdf = 6, lstm = 71, if_else = 92, while_loop = 93, call_once = 103;
+inline constexpr std::uint8_t var_handle = 111;
 inline constexpr std::uint8_t softmax = 9, concatenation = 10, add = 11, reshape = 17, mul = 21;
 inline constexpr std::uint8_t reducer = 27, sub = 28, div = 29, squeeze = 30, strided_slice = 32;
 inline constexpr std::uint8_t l2_normalization = 12, cumsum = 102, gelu = 116;
@@ -42,6 +44,24 @@ inline constexpr int activation = 3, bias_type = 4;
 }
 namespace batch_matmul {
 inline constexpr int adj_x = 0, adj_y = 1, asymmetric = 2;
+}
+namespace svdf {
+inline constexpr int rank = 0, activation = 1;
+}
+namespace lstm {
+inline constexpr int activation = 0, cell_clip = 1, time_major = 3, asymmetric = 4, diagonal = 5;
+}
+namespace if_else {
+inline constexpr int then_branch = 0, else_branch = 1;
+}
+namespace while_loop {
+inline constexpr int condition = 0, body = 1;
+}
+namespace call_once {
+inline constexpr int start = 0;
+}
+namespace var_handle {
+inline constexpr int container = 0, name = 1;
 }
 namespace softmax {
 inline constexpr int beta = 0;

@@ -11,7 +11,7 @@ namespace operator_code {
 inline constexpr int narrow_code = 0, custom_code = 1, wide_code = 3;
 }
 namespace subgraph {
-inline constexpr int tensors = 0, inputs = 1, outputs = 2, operators = 3;
+inline constexpr int tensors = 0, inputs = 1, outputs = 2, operators = 3, name = 4;
 inline constexpr int circle_data_format = 5;
 }  // namespace subgraph
 namespace tensor {
@@ -29,13 +29,13 @@ namespace sparse_level {
 inline constexpr int format = 0, size = 1, segments = 2, indices = 4;  // The last two are unions.
 }
 namespace node {
-inline constexpr int opcode_index = 0, inputs = 1, outputs = 2;
+inline constexpr int opcode_index = 0, inputs = 1, outputs = 2, options = 3;
 }
 namespace buffer {
 inline constexpr int data = 0, offset = 1, size = 2;
 }
 namespace signature {
-inline constexpr int inputs = 0, outputs = 1, subgraph_index = 4;
+inline constexpr int inputs = 0, outputs = 1, key = 2, subgraph_index = 4;
 }
 namespace tensor_map {
 inline constexpr int name = 0, tensor_index = 1;

@@ -1,0 +1,5 @@
+/// \file
+/// The operators of named variables.
+#pragma once
+
+#include <windrow/ops/state/variables.hpp>
