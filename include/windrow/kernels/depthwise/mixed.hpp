@@ -54,6 +54,9 @@ class MixedDepthwise {
            Shape{window.y.input + 1, widest, filters + width}.check(16).ok() &&
            Shape{window.taps(), filters + width}.check(16).ok();
   }
+  static constexpr Index terms(const MixedLayer& layer) noexcept {
+    return layer.problem.window.taps();
+  }
   static constexpr Index staged_zero(const MixedLayer& /*layer*/) noexcept { return 0; }
 
   constexpr explicit MixedDepthwise(const MixedLayer& layer) noexcept

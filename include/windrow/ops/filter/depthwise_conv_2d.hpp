@@ -32,8 +32,7 @@ struct MixedDepthwiseMethods {
 /// int8's own methods are for int4 that has been unpacked.
 template <TypeSet set>
 inline constexpr auto general_depthwise_kernels = general_rows_of(
-    only_if<is_application_core && set.has(types<std::int8_t> | features::int4_weights)>(
-        depthwise_methods<std::int8_t>) +
+    only_if<set.has(types<std::int8_t> | features::int4_weights)>(depthwise_methods<std::int8_t>) +
     mixed_methods<set, MixedDepthwiseMethods>());
 
 }  // namespace WINDROW_ISA

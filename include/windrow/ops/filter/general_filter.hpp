@@ -65,11 +65,20 @@ constexpr void fill_unpacked(const Call& call) noexcept {
     to[1] = static_cast<Byte>((*from++ >> 4 ^ 8) - 8);
 }
 
-/// The same view of int4 `weights`, as int8.
-constexpr Value unpacked(Planner& planner, const Value& weights) noexcept {
+/// The same as a step.
+inline void run_unpacked(const Call& call) noexcept {
+  Call from_start = call;
+  from_start.output += 2 * call.begin;
+  fill_unpacked(from_start);
+}
+
+/// The same view of int4 `weights`, as int8. It is made once, or else in the arena for `each_run`.
+constexpr Value unpacked(Planner& planner, const Value& weights, bool each_run = false) noexcept {
   if (weights.type != DataType::Int4) return weights;
-  Value result =
-      planner.derive(fill_unpacked, NoDescriptor{}, weights, weights.place.buffer_bytes, 2);
+  const Index bytes = weights.place.buffer_bytes;
+  Value result = each_run ? planner.allocate({DataType::Int8, {bytes, 2}})
+                          : planner.derive(fill_unpacked, NoDescriptor{}, weights, bytes, 2);
+  if (each_run) planner.add_step(run_unpacked, NoDescriptor{}, weights, result, {bytes, 4});
   result.type = DataType::Int8;
   result.quantization = weights.quantization;
   result.layout = weights.layout;
@@ -228,6 +237,12 @@ class FilterReader {
 
   const bool is_float = filter.input.type == DataType::Float32;
   MixedLayer& layer = filter.layer;
+  // int8's own methods are the quicker by far, so a layer that is mostly data unpacks for them.
+  if (layer.weights == DataType::Int4 && filter.input.type == DataType::Int8 &&
+      layer.arithmetic.weights_zero_point == 0 && filter.weights.size() <= output.size()) {
+    filter.weights = unpacked(planner, filter.weights, true);
+    layer.weights = DataType::Int8;
+  }
   layer.problem = problem;
   layer.arithmetic.filters = problem.filters;
   layer.arithmetic.block_positions = is_float ? block : 0;

@@ -120,7 +120,8 @@ struct GeneralRow<Mixed<Method, T, W>> {
     Value blocks;
     if constexpr (std::is_same_v<T, float>) quantize_blocks(planner, filter, input, blocks);
     const MixedTable<MixedResults<T>> recipe{
-        MixedChannels::of(filter.layer, Method::staged_zero(filter.layer), Method::reads_totals)};
+        MixedChannels::of(filter.layer, Method::terms(filter.layer),
+                          Method::staged_zero(filter.layer), Method::reads_totals)};
     const Value table =
         add_group_recipe(planner, recipe, filter, {Method::reads_totals, true, true});
     add_group_step<Method>(planner, repeated<run_mixed<Method, T, W>>, filter, input,

@@ -54,6 +54,7 @@ class MixedInnerProducts {
   static constexpr Routines routines{widen_run<In>, multiply<W>};
 
   static constexpr bool suits(const MixedLayer& /*layer*/) noexcept { return true; }
+  static constexpr Index terms(const MixedLayer& layer) noexcept { return layer.problem.depth(); }
   static constexpr Index staged_zero(const MixedLayer& /*layer*/) noexcept { return 0; }
 
   constexpr explicit MixedInnerProducts(const MixedLayer& layer) noexcept

@@ -8,6 +8,8 @@
 /// | Name | Meaning |
 /// |---|---|
 /// | `suits(layer)`, `Method{layer}` | Take a `MixedLayer` |
+/// | `terms(layer)` | The products in a sum |
+/// | `reads_totals` | Whether its table needs the sum of each filter's weights |
 /// | `staged_zero(layer)` | What a real 0 counts for in its sums. The table takes that out. |
 /// | `routines<In, W>` | What it calls for inputs and weights that are stored as those types |
 /// | `run(routines, finish, operands, scratch, units)` | Does any share of the work |

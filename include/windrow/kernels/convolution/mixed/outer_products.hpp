@@ -92,6 +92,7 @@ class MixedOuterProducts : OuterProducts<std::int8_t, Steps> {
     return {Base::packing(layer), flip, layer.arithmetic.weights_zero_point - flip};
   }
 
+  static constexpr Index terms(const MixedLayer& layer) noexcept { return layer.problem.depth(); }
   static constexpr Index staged_zero(const MixedLayer& layer) noexcept {
     const Index low = layer.arithmetic.input_zero_point - (layer.input == DataType::Int8 ? 0 : 128);
     return low + (layer.input == DataType::Int16 ? 257 : 1) * staging_offset<Steps>;

@@ -10,6 +10,7 @@
 
 #include <windrow/kernels/convolution/channel_table.hpp>
 #include <windrow/kernels/convolution/mixed/kind.hpp>
+#include <windrow/simd/lane_products.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -22,18 +23,27 @@ struct MixedChannels {
   Index weights_zero_point;
   Index is_unsigned;  ///< Of the weights.
   Index bias_bytes;
+  std::int32_t rounds_twice;
+  std::int32_t reach;  ///< For int16: the most that the products can add up to, if that fits.
 
-  static constexpr MixedChannels of(const MixedLayer& layer, Index staged_zero,
+  /// A sum has `terms` products.
+  static constexpr MixedChannels of(const MixedLayer& layer, Index terms, Index staged_zero,
                                     bool reads_weights) noexcept {
     const auto& [zero_point, low, high] = layer.arithmetic.stage;
+    const int bits = layer.weights == DataType::Int4    ? 18
+                     : layer.weights == DataType::Int16 ? 30
+                                                        : 22;
     return {{StoredScales::of(layer.numbers.scales),
              {low - zero_point, high - zero_point},
              staged_zero},
             layer.problem.filters,
-            reads_weights ? layer.problem.depth() : 0,
+            reads_weights ? terms : 0,
             layer.arithmetic.weights_zero_point,
             layer.weights == DataType::UInt8 ? 1 : 0,
-            size_of(layer.bias)};
+            size_of(layer.bias),
+            static_cast<std::int32_t>(layer.arithmetic.rounds_twice),
+            terms < 1 << (31 - bits) ? static_cast<std::int32_t>(terms) << bits
+                                     : highest<std::int32_t>};
   }
 
   /// Of a filter's weights, less their zero point.
@@ -174,22 +184,34 @@ struct MixedBytes {
   };
 };
 
-/// int16, from sums of 64 bits.
+/// int16. Sums have 64 bits, and are rounded once, with a mantissa of 15. With an int32 bias they
+/// are rescaled as int8's are instead.
 struct MixedHalfwords {
   static constexpr Index width = ChannelBlock::width;
 
   struct Block {
-    std::uint64_t start[width];
+    std::int32_t start[width];
+    std::int32_t start_high[width];
     std::int32_t mantissa[width];
     std::int32_t exponent[width];
+    std::int32_t is_wide[width];  ///< The first is not 0 if `round_once` will not do for any lane.
   };
 
   static constexpr void write(const MixedChannels& table, const FilterSources& sources,
                               Index filter, std::int64_t total, Byte* block, Index lane) noexcept {
-    const auto [mantissa, exponent] = table.multiplier(sources.scales, filter);
-    store(block + 8 * lane, table.start(sources.bias, filter, total));
+    auto [mantissa, exponent] = table.multiplier(sources.scales, filter);
+    if (table.rounds_twice == 0)
+      mantissa = min_of<std::int32_t>(((mantissa >> 15) + 1) >> 1, 0x7FFF) << 16;
+    if (mantissa == 0) exponent = -31;
+    const auto bias = static_cast<std::int64_t>(table.start(sources.bias, filter, 0));
+    const std::uint64_t start = table.start(sources.bias, filter, total);
+    const std::int64_t room = std::int64_t{highest<std::int32_t>} - table.reach;
+    store_word(block + 4 * lane, static_cast<std::int32_t>(start));
+    store_word(block + 4 * (width + lane), static_cast<std::int32_t>(start >> 32));
     store_word(block + 4 * (2 * width + lane), mantissa);
     store_word(block + 4 * (3 * width + lane), exponent);
+    store_word(block + 4 * (4 * width + lane), 0);
+    if (exponent > -2 || bias >= room || bias <= -room) store_word(block + 16 * width, 1);
   }
 
   static void finish(const MixedArithmetic& given, const MixedTensors& operands,
@@ -198,62 +220,61 @@ struct MixedHalfwords {
         given;  // Copies, which no store can be suspected of changing.
     const MixedSums sums = given_sums;
     const auto& [zero_point, low, high] = arithmetic.stage;
-    for (Index filter = sums.filters.begin; filter < sums.filters.end; filter += width) {
-      const Block& block = reinterpret_cast<const Block*>(operands.table)[filter / width];
+    const Block* block =
+        reinterpret_cast<const Block*>(operands.table) + sums.filters.begin / width;
+    for (Index filter = sums.filters.begin; filter < sums.filters.end; filter += width, ++block) {
       const Index count = min_of(sums.filters.end - filter, width);
-      const Once once{block};
+      const Ints mantissa = load_vector(block->mantissa);
+      const Ints exponent = load_vector(block->exponent);
       auto* to = reinterpret_cast<std::int16_t*>(operands.output) +
                  sums.positions.begin * arithmetic.filters + filter;
       Index at = filter - sums.filters.begin;
       for (Index row = sums.positions.begin; row < sums.positions.end; ++row, at += sums.pitch) {
-        const auto sum = [&](Index lane) WINDROW_INLINE_LAMBDA {
-          return block.start[lane] + bits(sums.low[at + lane]) +
-                 bits(sums.high[at + lane]) * bits(sums.factor);
-        };
-        std::int32_t values[width];
-        if (arithmetic.rounds_twice == 0) {
-          for (Index lane = 0; lane < width; ++lane) values[lane] = once(sum(lane), lane);
-        } else {
-          for (Index lane = 0; lane < width; ++lane)
-            values[lane] = static_cast<std::int32_t>(sum(lane));
-          store_vector(values, lane_rescale(load_vector(values), load_vector(block.mantissa),
-                                            load_vector(block.exponent)));
-        }
-        const Ints results =
-            lane_clamp(load_vector(values), splat(low - zero_point), splat(high - zero_point)) +
-            splat(zero_point);
-        if (count == width)
-          store_narrowed(to + (row - sums.positions.begin) * arithmetic.filters, results);
+        Ints results = load_vector(block->start) + load_vector(sums.low + at) +
+                       load_vector(sums.high + at) * splat(static_cast<std::int32_t>(sums.factor));
+        if (arithmetic.rounds_twice != 0)
+          results = lane_rescale(results, mantissa, exponent);
+        else if (block->is_wide[0] == 0)
+          results = round_once(results, mantissa, exponent);
         else
-          store_narrowed_partial(to + (row - sums.positions.begin) * arithmetic.filters, results,
-                                 count);
+          results = round_wide(*block, given_sums, at);
+        results = lane_clamp(results, splat(low - zero_point), splat(high - zero_point)) +
+                  splat(zero_point);
+        if (count == width)
+          store_narrowed(to, results);
+        else
+          store_narrowed_partial(to, results, count);
+        step_over(to, arithmetic.filters);
       }
     }
   }
 
  private:
-  /// For arithmetic that wraps.
-  static constexpr std::uint64_t bits(std::int64_t value) noexcept {
-    return static_cast<std::uint64_t>(value);
+  /// For sums of 32 bits, and exponents of -2 or less. The high product's own rounding is undone.
+  /// An odd number is then never halfway, so it makes no odds where the shift sends halves.
+  WINDROW_INLINE static Ints round_once(Ints sums, Ints mantissa, Ints exponent) noexcept {
+    const Ints one = splat<std::int32_t>(1);
+    const Ints floor = lane_high_product(sums, mantissa) - (sums * mantissa >> 30 & one);
+    return lane_rounding_shift(floor | one, splat<std::int32_t>(0) - exponent);
   }
 
-  /// Rescales with a mantissa of 15 bits, and rounds once.
-  struct Once {
-    std::uint64_t factor[width];
-    std::int64_t shift[width];
-
-    WINDROW_INLINE explicit Once(const Block& block) noexcept {  // NOLINT(*-init)
-      for (Index lane = 0; lane < width; ++lane) {
-        factor[lane] = bits(min_of<std::int32_t>(((block.mantissa[lane] >> 15) + 1) >> 1, 0x7FFF));
-        shift[lane] = largest_wide_exponent - min_of(block.exponent[lane], largest_wide_exponent);
-      }
+  /// For any sums. Their product with the mantissa wraps.
+  WINDROW_NOINLINE static Ints round_wide(const Block& block, const MixedSums& sums,
+                                          Index at) noexcept {
+    const auto bits = [](std::int64_t value) { return static_cast<std::uint64_t>(value); };
+    std::int32_t results[width];
+    for (Index lane = 0; lane < width; ++lane) {
+      const std::uint64_t sum =
+          (bits(block.start_high[lane]) << 32) + static_cast<std::uint32_t>(block.start[lane]) +
+          bits(sums.low[at + lane]) + bits(sums.high[at + lane]) * bits(sums.factor);
+      const std::int64_t twice =
+          static_cast<std::int64_t>(sum * bits(block.mantissa[lane] >> 16)) >>
+          (largest_wide_exponent - block.exponent[lane]);
+      results[lane] =
+          (static_cast<std::int32_t>(clamp<std::int64_t>(twice, -(1 << 20), 1 << 20)) + 1) >> 1;
     }
-
-    WINDROW_INLINE std::int32_t operator()(std::uint64_t sum, Index lane) const noexcept {
-      const std::int64_t twice = static_cast<std::int64_t>(sum * factor[lane]) >> shift[lane];
-      return (static_cast<std::int32_t>(clamp<std::int64_t>(twice, -(1 << 20), 1 << 20)) + 1) >> 1;
-    }
-  };
+    return load_vector(results);
+  }
 };
 
 /// Floats, for dynamic range.
