@@ -4,6 +4,7 @@
 #pragma once
 
 #include <windrow/kernels/convolution/mixed/kind.hpp>
+#include <windrow/ops/filter/half_weights.hpp>
 #include <windrow/ops/filter/kernel_table.hpp>
 #include <windrow/ops/filter/repetition.hpp>
 
@@ -15,6 +16,7 @@ struct GeneralFilter {
   Value weights;
   Value bias;
   Value scales{};
+  Value halves{};      ///< The `weights` as float16, if the file has them so.
   MixedLayer layer{};  ///< Of one group.
   Index groups = 1;
   /// Whether the groups are a batch of matrices, which share their scales. If not, they are slices
@@ -53,7 +55,9 @@ constexpr bool needs_general_filter(const Planner& planner, GeneralKernels kerne
   const DataType type = planner.input(0).type;
   const Value& weights = planner.input(1);
   if (type != DataType::Float32 && type != DataType::Int8) return true;
-  if (weights.type == type && weights.quantization.zero_point == 0) return false;
+  if (weights.type == type && weights.quantization.zero_point == 0)
+    return type == DataType::Float32 && has_kind(kernels, type, type) &&
+           half_weights(planner).present();
   return has_kind(kernels, type, weights.type == DataType::Int4 ? DataType::Int8 : weights.type);
 }
 
@@ -231,6 +235,9 @@ class FilterReader {
   const Value output = planner.allocate(shape);
   WINDROW_TRY(planner.status());
   if (output.size() == 0) return output;
+  if (filter.weights.place.buffer == planner.input(1).place.buffer &&
+      is_dense(filter.weights.layout) && filter.weights.size() == planner.input(1).size())
+    filter.halves = half_weights(planner);
   for (Value* operand : {&filter.input, &filter.weights, &filter.bias})
     *operand = planner.dense(*operand);
   WINDROW_TRY(planner.status());

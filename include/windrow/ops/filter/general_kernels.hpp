@@ -28,6 +28,17 @@ template <typename Recipe>
                        filter.parted(reads.weights ? filter.weights : absent)});
 }
 
+template <typename Packing>
+[[gnu::cold]] WINDROW_NOINLINE constexpr Value add_packing(Planner& planner, const Packing& packing,
+                                                           const GeneralFilter& filter) noexcept {
+  if constexpr (requires { from_halves(packing); })
+    if (filter.halves.present())
+      return derive_parts(planner, repeated<fill_filter_recipe<decltype(from_halves(packing))>>,
+                          from_halves(packing), filter.groups,
+                          {{absent}, {absent}, filter.parted(filter.halves)});
+  return add_group_recipe(planner, packing, filter);
+}
+
 /// Packs the weights if `Method` does, and adds its step.
 template <typename Method>
 [[gnu::cold]] WINDROW_NOINLINE constexpr void add_group_step(
@@ -35,7 +46,7 @@ template <typename Method>
     const Parted& third, const Value& table, const Value& output) noexcept {
   Value weights = filter.weights;
   if constexpr (requires { Method::packing(filter.layer); })
-    weights = add_group_recipe(planner, Method::packing(filter.layer), filter);
+    weights = add_packing(planner, Method::packing(filter.layer), filter);
   const Method method{filter.layer};
   const auto pitch = [&](const Value& value) { return filter.parted(value).pitch(); };
   const Repetition repetition{
