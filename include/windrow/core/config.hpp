@@ -24,9 +24,11 @@ static_assert(std::endian::native == std::endian::little,
 #define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY
+/// On an operator's planning and on what fills its tables, which are compiled for size.
+#define WINDROW_RARE [[gnu::cold]] WINDROW_NOINLINE
 /// On the planner's own code. Small targets want it compiled for size, and hosts for speed.
 #if __SIZEOF_POINTER__ < 8
-#define WINDROW_COLD [[gnu::cold]] WINDROW_NOINLINE
+#define WINDROW_COLD WINDROW_RARE
 #else
 #define WINDROW_COLD WINDROW_NOINLINE
 #endif

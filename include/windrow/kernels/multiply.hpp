@@ -17,6 +17,8 @@ struct Times {
 /// The formula for operands of this many bytes.
 template <std::size_t bytes>
 struct StepProduct {
+  static constexpr bool packs = bytes == 1;
+
   Multiplier scale;
 
   static constexpr StepProduct make(const BinaryQuantization& quantization) noexcept {

@@ -58,12 +58,11 @@ struct Requantizer {
     return saturate<To>(rescale_held(x - in_zero, ratio) + out_zero);
   }
 
-  static constexpr Index block = packed_parts<To> * lanes<std::int32_t>;
+  static constexpr Index block = lanes<std::int32_t>;
 
   WINDROW_INLINE void run_block(const From* in, To* out) const noexcept {
-    store_packed(out, [&](Index at) WINDROW_INLINE_LAMBDA {
-      return lane_rescale_held(load_widened(in + at) - splat(in_zero), ratio) + splat(out_zero);
-    });
+    store_narrowed(out,
+                   lane_rescale_held(load_widened(in) - splat(in_zero), ratio) + splat(out_zero));
   }
 };
 

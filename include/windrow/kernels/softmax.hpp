@@ -25,8 +25,10 @@ struct SoftmaxPlan : AxisRows {
 };
 
 template <typename T, typename Out = T>
-constexpr Result<SoftmaxPlan> plan_softmax(const Shape& shape, SoftmaxDescriptor descriptor,
-                                           Quantization input, Quantization output) noexcept {
+WINDROW_RARE constexpr Result<SoftmaxPlan> plan_softmax(const Shape& shape,
+                                                        SoftmaxDescriptor descriptor,
+                                                        Quantization input,
+                                                        Quantization output) noexcept {
   const auto [beta, given_axis] = descriptor;
   WINDROW_TRY(shape.check(sizeof(T)));
   if (!is_between(beta, 0, highest<float>)) return Status{Error::OutOfRange, Subject::Beta};

@@ -28,7 +28,6 @@ struct Casting {
 
   /// Only the ways to float and to int32 carry images and masks.
   static constexpr Index block = sizeof(To) == 4 && sizeof(From) <= 4 ? register_lanes<To> : 0;
-  static constexpr Index unroll = 2;
 
   WINDROW_INLINE void run_block(const In* in, Out* out) const noexcept {
     using namespace lanewise;

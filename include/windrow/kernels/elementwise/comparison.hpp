@@ -47,7 +47,6 @@ struct Comparing {
   }
 
   static constexpr Index block = sizeof(T) < 8 ? lanes<std::int32_t> : 0;
-  static constexpr Index unroll = 2;
 
   WINDROW_INLINE void run_block(const T* a, const T* b, Out* out) const noexcept {
     if constexpr (std::is_floating_point_v<T>)

@@ -72,6 +72,16 @@ constexpr auto in_steps(const Curve& curve, float input_scale, float output_scal
   }
 }
 
+/// Writes the 256 results of a curve on the bytes whose least value is `least`.
+template <typename Curve>
+constexpr void fill_curve(Byte* table, const Curve& curve, Quantization input, Quantization output,
+                          std::int32_t least) noexcept {
+  const auto steps = in_steps(curve, input.scale, output.scale);
+  for (std::int32_t x = least; x < least + 256; ++x)
+    table[static_cast<Byte>(x)] = static_cast<Byte>(
+        clamp<std::int32_t>(steps(x - input.zero_point) + output.zero_point, least, least + 255));
+}
+
 template <typename T, typename Curve>
 using CurveOn = std::conditional_t<std::is_floating_point_v<T>, FloatCurve<Curve>, Lookup<T>>;
 
@@ -84,9 +94,9 @@ constexpr Result<CurveOn<T, Curve>> make_curve(const Curve& curve, Quantization 
     return FloatCurve<Curve>{curve};
   } else {
     WINDROW_TRY(check_quantizations<T>(input, output));
-    const auto steps = in_steps(curve, input.scale, output.scale);
-    return Lookup<T>::of(
-        [&](T x) { return saturate<T>(steps(x - input.zero_point) + output.zero_point); });
+    Lookup<T> lookup{};
+    fill_curve(lookup.table, curve, input, output, lowest<T>);
+    return lookup;
   }
 }
 

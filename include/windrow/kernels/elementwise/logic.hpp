@@ -28,7 +28,6 @@ struct TruthTable {
   }
 
   static constexpr Index block = register_lanes<Out>;
-  static constexpr Index unroll = 2;
 
   WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
     using namespace lanewise;
@@ -49,7 +48,6 @@ struct Picking {
   }
 
   static constexpr Index block = sizeof(T) < 8 ? register_lanes<T> : 0;
-  static constexpr Index unroll = 2;
 
   WINDROW_INLINE void run_block(const std::uint8_t* condition, const T* a, const T* b,
                                 T* out) const noexcept {

@@ -3,7 +3,7 @@
 /// values less their zero points.
 ///
 /// A `Formula` has `make(quantization, ...)`, and `operator()` for two `int32_t`. An overload for
-/// two `Ints` is its vector form.
+/// two `Ints` is its vector form. One that is hot enough to repay a longer block has `packs`.
 #pragma once
 
 #include <windrow/kernels/elementwise/combination.hpp>
@@ -12,6 +12,9 @@
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
+
+template <typename Formula>
+concept Packs = Formula::packs;
 
 template <typename Formula, typename A, typename B = A, typename C = A>
 struct OnSteps {
@@ -41,15 +44,20 @@ struct OnSteps {
     return static_cast<Out>(clamp(stored, bounds.low, bounds.high));
   }
 
+  static constexpr Index parts = Packs<Formula> ? packed_parts<Out> : 1;
   static constexpr Index block =
-      std::is_invocable_v<Formula, Ints, Ints> ? packed_parts<Out> * lanes<std::int32_t> : 0;
+      std::is_invocable_v<Formula, Ints, Ints> ? parts * lanes<std::int32_t> : 0;
 
   WINDROW_INLINE void run_block(const Lhs* a, const Rhs* b, Out* out) const noexcept {
-    store_packed(out, [&](Index at) WINDROW_INLINE_LAMBDA {
+    const auto part = [&](Index at) WINDROW_INLINE_LAMBDA {
       const Ints steps =
           formula(load_widened(a + at) - splat(a_zero), load_widened(b + at) - splat(b_zero));
       return lane_clamp(steps + splat(out_zero), splat(bounds.low), splat(bounds.high));
-    });
+    };
+    if constexpr (parts > 1)
+      store_packed(out, part);
+    else
+      store_narrowed(out, part(0));
   }
 };
 

@@ -55,7 +55,10 @@ struct ExactSum {
   /// Fraction bits that a term is given before it is rescaled.
   static constexpr int headroom = sizeof(T) == 1 ? 20 : 15;
 
-  // Only the last exponent may be positive, and then it is at most 17.
+  /// From here on every sum but 0 saturates.
+  static constexpr std::int32_t largest_exponent = 8 * sizeof(T) + 1;
+
+  // Only the last exponent may be positive.
   Multiplier a_scale;
   Multiplier b_scale;
   Multiplier out_scale;
@@ -77,10 +80,14 @@ struct ExactSum {
   constexpr std::int32_t operator()(T a, T b) const noexcept {
     const std::int32_t left = shrink((a - a_zero) << headroom, a_scale);
     const std::int32_t right = shrink((b - b_zero) << headroom, b_scale);
-    const std::int32_t sum = left + b_sign * right;
-    if (out_scale.exponent > 0) [[unlikely]]
-      return rescale_held(sum, out_scale) + out_zero;
-    return wrapping_sum(shrink(sum, out_scale), out_zero);
+    std::int32_t sum = left + b_sign * right;
+    Multiplier scale = out_scale;
+    if (scale.exponent > 0) [[unlikely]] {
+      sum = sizeof(T) == 1 ? saturate<std::int16_t>(sum)
+                           : clamp(sum, -held_limit(scale), held_limit(scale));
+      sum <<= std::exchange(scale.exponent, 0);
+    }
+    return wrapping_sum(shrink(sum, scale), out_zero);
   }
 
   WINDROW_INLINE Ints operator()(Ints a, Ints b) const noexcept {
@@ -171,8 +178,8 @@ struct QuantizedSum {
                                a.zero_point, b.zero_point, out.zero_point, sign},
                      .estimate = {},
                      .bounds = quantized_bounds<T>(activation, out)};
-    // From here on every sum but 0 saturates.
-    sum.exact.out_scale.exponent = min_of<std::int32_t>(sum.exact.out_scale.exponent, 17);
+    sum.exact.out_scale.exponent =
+        min_of(sum.exact.out_scale.exponent, ExactSum<T>::largest_exponent);
 
     if constexpr (sizeof(T) == 1) {
       sum.estimate = SumEstimate::make(sum.exact);

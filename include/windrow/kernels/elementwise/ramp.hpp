@@ -3,7 +3,6 @@
 #pragma once
 
 #include <windrow/kernels/elementwise/scale_ratios.hpp>
-#include <windrow/simd/conversions.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -43,13 +42,11 @@ struct Ramp {
     return static_cast<Out>(clamp(slopes(x, x), bounds.low, bounds.high));
   }
 
-  static constexpr Index block = packed_parts<Out> * lanes<std::int32_t>;
+  static constexpr Index block = lanes<std::int32_t>;
 
   WINDROW_INLINE void run_block(const In* in, Out* out) const noexcept {
-    store_packed(out, [&](Index at) WINDROW_INLINE_LAMBDA {
-      const Ints x = load_widened(in + at);
-      return lane_clamp(slopes(x, x), splat(bounds.low), splat(bounds.high));
-    });
+    const Ints x = load_widened(in);
+    store_narrowed(out, lane_clamp(slopes(x, x), splat(bounds.low), splat(bounds.high)));
   }
 };
 

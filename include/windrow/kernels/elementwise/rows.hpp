@@ -36,9 +36,14 @@ WINDROW_INLINE void run_blocks(const Op& op, Out* out, const In*... in) noexcept
   for (Index i = 0; i < blocks * Op::block; i += Op::block) op.run_block(in + i..., out + i);
 }
 
+template <typename Op>
+concept HasOptions = requires(const Op& op, void (&use)(const Op&)) {
+  op.specialize(use);
+};
+
 template <typename Op, typename Use>
 WINDROW_INLINE void specialize(const Op& op, const Use& use) noexcept {
-  if constexpr (requires { op.specialize(use); })
+  if constexpr (HasOptions<Op>)
     op.specialize(use);
   else
     use(op);
@@ -264,6 +269,19 @@ WINDROW_INLINE void run_light_row(const Op& op, Index length, Out* out,
   if (last > 0) next.store(out + last);
 }
 
+/// `run_row`, with one copy of a block's code: the first turn of the loop does the ragged end.
+template <typename Op, typename Out, typename... In>
+WINDROW_INLINE void run_heavy_row(const Op& op, Index length, Out* out, const In*... in) noexcept {
+  const Index last = length - Op::block;
+  HeldBlock<Op, Out> tail;
+  Out* to = tail.results;
+  for (Index at = last, next = 0;; at = next, to = out + next, next += Op::block) {
+    op.run_block(in + at..., to);
+    if (next >= last) break;
+  }
+  tail.store(out + last);
+}
+
 template <typename Op, typename Out, typename... In, std::size_t... i>
 WINDROW_INLINE void run_erased_rows(const Op& op, Plane plane, const Grid<Byte>* shared,
                                     std::index_sequence<i...> /*inputs*/) noexcept {
@@ -274,8 +292,10 @@ WINDROW_INLINE void run_erased_rows(const Op& op, Plane plane, const Grid<Byte>*
     if constexpr (IsLight<Op>)
       run_light_row(op, plane.length, out,
                     Grid<const In>{reinterpret_cast<In*>(at[i]), grids[i].step == 0 ? 0 : 1, 0}...);
-    else
+    else if constexpr (HasOptions<Op>)  // Tuned so finely that a second copy repays.
       run_row(op, plane.length, out, Reader<1, In>{reinterpret_cast<In*>(at[i])}...);
+    else
+      run_heavy_row(op, plane.length, out, reinterpret_cast<const In*>(at[i])...);
   }
 }
 

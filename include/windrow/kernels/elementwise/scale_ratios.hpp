@@ -46,7 +46,8 @@ constexpr std::int64_t shift_wide(std::int64_t value, std::int32_t exponent) noe
 }
 
 /// `rescale` as if no integer could overflow, for any exponent, within the same bounds.
-constexpr std::int64_t rescale_wide(std::int64_t value, Multiplier multiplier) noexcept {
+WINDROW_NOINLINE constexpr std::int64_t rescale_wide(std::int64_t value,
+                                                     Multiplier multiplier) noexcept {
   if (multiplier.exponent > 0) value = shift_wide(value, multiplier.exponent);
   const std::int64_t low = ((value & highest<std::int32_t>)*multiplier.mantissa + (1 << 30)) >> 31;
   return shift_wide((value >> 31) * multiplier.mantissa + low,

@@ -8,8 +8,10 @@
 namespace windrow::detail {
 
 template <typename T>
-constexpr Result<SoftmaxPlan> plan_log_softmax(const Shape& shape, SoftmaxDescriptor descriptor,
-                                               Quantization input, Quantization output) noexcept {
+WINDROW_RARE constexpr Result<SoftmaxPlan> plan_log_softmax(const Shape& shape,
+                                                            SoftmaxDescriptor descriptor,
+                                                            Quantization input,
+                                                            Quantization output) noexcept {
   Result<SoftmaxPlan> plan = plan_softmax<float>(shape, descriptor, {}, {});
   if constexpr (std::is_integral_v<T>) {
     WINDROW_TRY(plan);

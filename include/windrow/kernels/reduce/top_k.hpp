@@ -21,7 +21,8 @@ constexpr std::uint64_t rank_key(T value, Index index) noexcept {
 }
 
 /// Puts `key` at `place`, or below it, in a heap whose least key is first.
-inline void sink_key(std::uint64_t* heap, Index size, Index place, std::uint64_t key) noexcept {
+WINDROW_NOINLINE inline void sink_key(std::uint64_t* heap, Index size, Index place,
+                                      std::uint64_t key) noexcept {
   for (Index child = 2 * place + 1; child < size; place = child, child = 2 * child + 1) {
     child += heap[min_of(child + 1, size - 1)] < heap[child] ? 1 : 0;
     if (key < heap[child]) break;

@@ -28,7 +28,7 @@ void l2_normalization_step(const Call& call) noexcept {
                      call.out<T>() + plan.row_start(row));
 }
 
-WINDROW_COLD constexpr Status plan_l2_normalization(Planner& planner, Routine run) noexcept {
+WINDROW_RARE constexpr Status plan_l2_normalization(Planner& planner, Routine run) noexcept {
   const auto descriptor = planner.descriptor<L2NormalizationDescriptor>();
   const Value input = planner.dense(planner.input(0));
   WINDROW_TRY(expect_type(Subject::Output, planner.declared_output().type, input.type));

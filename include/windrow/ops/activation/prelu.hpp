@@ -19,7 +19,7 @@ struct Prelu {
     using namespace detail;
     const auto plan = [&]<typename T>(T) {
       if constexpr (std::is_floating_point_v<T>) {
-        return map_reals(planner, pointwise(Leak{}));
+        return map_reals(planner, lean(Leak{}));
       } else {
         using Op = OnSteps<StepLeak, T, IntegerLike<1, T>, T>;
         return plan_elementwise(

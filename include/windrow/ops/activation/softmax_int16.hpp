@@ -23,7 +23,7 @@ inline void widening_softmax_step(const Call& call) noexcept {
 }
 
 /// `prepare` is SOFTMAX's own, for an Arm NN layer, which works on real values.
-WINDROW_COLD constexpr Status plan_softmax_to_int16(Planner& planner,
+WINDROW_RARE constexpr Status plan_softmax_to_int16(Planner& planner,
                                                     Status (*prepare)(Planner&)) noexcept {
   const auto descriptor = planner.descriptor<SoftmaxDescriptor>();
   if (planner.is_armnn()) return plan_in_floats(planner, prepare, descriptor);

@@ -11,21 +11,18 @@ namespace windrow {
 namespace detail {
 inline namespace WINDROW_ISA {
 
-template <Extreme which>
-struct ChoiceFor {
-  template <typename T>
-  using Of = Choice<T, which>;
-};
-
 template <TypeSet set, Extreme which>
-WINDROW_COLD constexpr Status plan_choice(Planner& planner) noexcept {
+WINDROW_RARE constexpr Status plan_choice(Planner& planner) noexcept {
   if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
   const TensorInfo first = planner.input(0).info();
   if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)
     return second.in_slot(1);
   WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), first));
-  return plan_stateless<set, ChoiceFor<which>::template Of, float, std::int8_t, std::uint8_t,
-                        std::int16_t, std::int32_t, std::int64_t>(planner);
+  const auto plan = [&]<typename T>(T) {
+    return plan_elementwise<engine_for<T>>(planner, Choice<T, which>{});
+  };
+  return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t, std::int64_t>(
+      first.type, plan);
 }
 
 }  // namespace WINDROW_ISA

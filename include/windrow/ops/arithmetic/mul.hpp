@@ -25,7 +25,7 @@ struct Mul {
     using namespace detail;
     const Activation activation = planner.descriptor<Descriptor>().activation;
     const auto plan = [&]<typename T>(T) {
-      return plan_elementwise<Engine::Lean>(
+      return plan_elementwise<engine_for<T>>(
           planner, make_product<T>(activation, binary_quantization(planner)));
     };
     return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t,

@@ -26,7 +26,7 @@ struct Sub {
     const SumForm form =
         options.power_of_two_int16 != 0 ? SumForm::SubtractPowerOfTwo : SumForm::Subtract;
     const auto plan = [&]<typename T>(T) {
-      constexpr Engine engine = sizeof(T) < 4 ? sum_engine<T> : Engine::Lean;  // ADD's routine.
+      constexpr Engine engine = sizeof(T) < 4 ? sum_engine<T> : engine_for<T>;  // ADD's routine.
       return plan_elementwise<engine>(
           planner, make_difference<T>(options.activation, binary_quantization(planner), form));
     };

@@ -38,7 +38,7 @@ constexpr DataType next_cast(DataType from, DataType to) noexcept {
 /// Gives a kernel of no operands if it has none between these types.
 using CastFinder = PointwiseKernel (*)(DataType from, DataType to);
 
-WINDROW_COLD constexpr Status plan_cast(Planner& planner, CastFinder find) noexcept {
+WINDROW_RARE constexpr Status plan_cast(Planner& planner, CastFinder find) noexcept {
   const DataType to = planner.declared_output().type;
   Value value = planner.input(0);
   while (value.type != to) {

@@ -28,7 +28,7 @@ constexpr Status plan_byte_comparison(Planner& planner, Relation relation) noexc
 }
 
 template <TypeSet set>
-WINDROW_COLD constexpr Status plan_comparison(Planner& planner, Relation relation) noexcept {
+WINDROW_RARE constexpr Status plan_comparison(Planner& planner, Relation relation) noexcept {
   const Value& a = planner.input(0);
   if (Status second = expect_type(Subject::Input, planner.input(1).type, a.type); !second)
     return second.in_slot(1);

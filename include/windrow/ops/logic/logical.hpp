@@ -13,8 +13,8 @@ template <TypeSet set>
 constexpr Status plan_logic(Planner& planner, TruthTable table) noexcept {
   const Value& a = planner.input(0);
   return with_type<set, bool>(a.type, [&](auto) {
-    const PointwiseKernel kernel =
-        retyped(kernel_of<TruthTable>(), DataType::Bool, DataType::Bool, DataType::Bool);
+    const PointwiseKernel kernel = retyped(kernel_of<TruthTable, Engine::Lean>(), DataType::Bool,
+                                           DataType::Bool, DataType::Bool);
     const Value& b = planner.input(planner.input_count() - 1);
     return planner.set_output(planner.map(Mapping<TruthTable>{kernel, table}, {&a, &b}));
   });

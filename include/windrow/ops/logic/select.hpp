@@ -17,7 +17,7 @@ constexpr void offer_picking(DataType type, PointwiseKernel& kernel) noexcept {
 }
 
 template <TypeSet set>
-WINDROW_COLD constexpr Status plan_select(Planner& planner, const Value& condition) noexcept {
+WINDROW_RARE constexpr Status plan_select(Planner& planner, const Value& condition) noexcept {
   using enum DataType;
   const Value& a = planner.input(1);
   const Value& b = planner.input(2);

@@ -35,7 +35,7 @@ constexpr void scale_weights(const Call& call) noexcept {
 }
 
 /// For int4, and for bytes with a scale for each channel. `run` is `scale_weights` as a step.
-WINDROW_COLD constexpr Status plan_weight_scaling(Planner& planner, Routine run) noexcept {
+WINDROW_RARE constexpr Status plan_weight_scaling(Planner& planner, Routine run) noexcept {
   const Planner::ChannelScales scales = planner.channel_scales(0);
   const Value input = planner.dense(planner.input(0));
   if (size_of(input.type) != 1 || input.type == DataType::Bool)

@@ -45,7 +45,7 @@ void cumsum_step(const Call& call) noexcept {
   }
 }
 
-WINDROW_COLD constexpr Status plan_cumsum(Planner& planner, Routine run) noexcept {
+WINDROW_RARE constexpr Status plan_cumsum(Planner& planner, Routine run) noexcept {
   const Value input = planner.dense(planner.input(0));
   const TensorInfo& declared = planner.declared_output();
   WINDROW_TRY(expect_type(Subject::Output, declared.type, input.type));

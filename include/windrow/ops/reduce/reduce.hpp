@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/ops/reduce/reduction.hpp>
+#include <windrow/ops/support/reals.hpp>
 
 namespace windrow::detail {
 
@@ -13,13 +14,15 @@ struct ReduceOperator {
 
  protected:
   /// `prepare` is the operator's own, for an Arm NN layer, which works on real values.
-  WINDROW_COLD static constexpr Status plan(Planner& planner, Status (*prepare)(Planner&),
+  WINDROW_RARE static constexpr Status plan(Planner& planner, Status (*prepare)(Planner&),
                                             Reduced what,
                                             std::span<const ReduceKernel> kernels) noexcept {
     const auto descriptor = planner.descriptor<Descriptor>();
-    if (computed_type(planner) != planner.input(0).type)
-      return plan_in_floats(planner, prepare, descriptor);
-    return plan_reduction_node(planner, what, descriptor, kernels);
+    if (computed_type(planner) == planner.input(0).type)
+      return plan_reduction_node(planner, what, descriptor, kernels);
+    const Value real = planner.convert(planner.input(0), {DataType::Float32});
+    return set_real_output(planner,
+                           planner.apply(prepare, {&real}, {DataType::Float32}, descriptor));
   }
 };
 

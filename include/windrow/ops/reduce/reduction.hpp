@@ -5,8 +5,6 @@
 #include <windrow/kernels/mean.hpp>
 #include <windrow/kernels/reduce/stored.hpp>
 #include <windrow/ops/support/kernel_table.hpp>
-#include <windrow/ops/support/reals.hpp>
-#include <windrow/ops/support/rescaling.hpp>
 
 namespace windrow {
 
@@ -94,7 +92,7 @@ constexpr bool read_known(const Planner& planner, IndexList& list) noexcept {
   return is_exact && list.size() > 0;
 }
 
-WINDROW_COLD constexpr Status plan_reduction_node(Planner& planner, Reduced what,
+WINDROW_RARE constexpr Status plan_reduction_node(Planner& planner, Reduced what,
                                                   const ReduceDescriptor& descriptor,
                                                   std::span<const ReduceKernel> kernels) noexcept {
   const Value& input = planner.input(0);

@@ -21,7 +21,7 @@ void top_k_step(const Call& call) noexcept {
                  call.out<std::int32_t>(1) + row * k);
 }
 
-WINDROW_COLD constexpr Status plan_top_k(Planner& planner, Routine run) noexcept {
+WINDROW_RARE constexpr Status plan_top_k(Planner& planner, Routine run) noexcept {
   const Value input = planner.dense(planner.input(0));
   WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), input.info()));
   const Result<Index> axis = resolve_axis(-1, input.rank());

@@ -10,27 +10,40 @@
 
 namespace windrow::detail {
 
-inline namespace WINDROW_ISA {
-
-/// A curve between two quantisations, for `plan_lookup`.
-template <typename T, typename Curve>
-struct QuantizedCurve : Curve {
+/// What the bytes of a node's input and output stand for.
+struct ByteMeaning {
   Quantization input;
   Quantization output;
+  std::int32_t least;
+
+  static constexpr ByteMeaning of(const Planner& planner) noexcept {
+    return {planner.input(0).quantization, planner.declared_output().quantization,
+            planner.input(0).type == DataType::Int8 ? -128 : 0};
+  }
 
   [[nodiscard]] constexpr Status check() const noexcept {
-    if constexpr (requires { &Curve::check; }) WINDROW_TRY(Curve::check());
-    return check_quantizations<T>(input, output);
-  }
-  [[nodiscard]] constexpr auto make() const noexcept {
-    return make_curve<T, Curve>(*this, input, output);
+    return least < 0 ? check_quantizations<std::int8_t>(input, output)
+                     : check_quantizations<std::uint8_t>(input, output);
   }
 };
+
+template <typename Curve>
+struct ByteCurve : Curve {
+  ByteMeaning meaning;
+};
+
+inline namespace WINDROW_ISA {
+
+template <typename Curve>
+WINDROW_RARE constexpr void fill_byte_curve(const Call& call) noexcept {
+  const auto curve = call.copy_of_parameters<ByteCurve<Curve>>();
+  fill_curve<Curve>(call.output, curve, curve.meaning.input, curve.meaning.output,
+                    curve.meaning.least);
+}
 
 /// Where TensorFlow Lite has no arithmetic for it, int16 goes by way of floats.
 template <TypeSet set, typename Curve>
 constexpr Status plan_int16_curve(Planner& planner, const Curve& curve) noexcept {
-  if constexpr (requires { &Curve::check; }) WINDROW_TRY(curve.check());
   if constexpr (std::is_same_v<decltype(in_steps(curve, 1, 1)), Ramp>) {
     WINDROW_TRY(check_int16_node(planner));
     return plan_elementwise(planner, curve.in_steps(planner.input(0).quantization.scale,
@@ -39,25 +52,29 @@ constexpr Status plan_int16_curve(Planner& planner, const Curve& curve) noexcept
     if constexpr (requires { Curve::has_int16_table; })
       if (!planner.is_armnn()) return plan_interpolation<Curve::real>(planner);
     if constexpr (set.has(DataType::Float32))
-      return map_reals(planner, pointwise(FloatCurve<Curve>{curve}));
+      return map_reals(planner, lean(FloatCurve<Curve>{curve}));
     return Status{Error::UnsupportedType}.given(DataType::Int16);
   }
 }
 
 template <TypeSet set, typename Curve>
 constexpr Status plan_curve(Planner& planner, const Curve& curve) noexcept {
-  const Value& input = planner.input(0);
-  return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t>(
-      input.type, [&]<typename T>(T) {
-        if constexpr (std::is_floating_point_v<T>)
-          return plan_elementwise(planner, make_curve<T>(curve, {}, {}));
-        else if constexpr (sizeof(T) == 2)
-          return plan_int16_curve<set>(planner, curve);
-        else
-          return plan_lookup<T, T>(
-              planner, QuantizedCurve<T, Curve>{curve, input.quantization,
-                                                planner.declared_output().quantization});
-      });
+  using enum DataType;
+  const DataType type = planner.input(0).type;
+  if constexpr (requires { &Curve::check; }) WINDROW_TRY(curve.check());
+  if constexpr (set.has(Float32))
+    if (type == Float32) return plan_elementwise(planner, FloatCurve<Curve>{curve});
+  if constexpr (set.has(Int16))
+    if (type == Int16) return plan_int16_curve<set>(planner, curve);
+  if constexpr (set.has(Int8) || set.has(UInt8)) {
+    if ((type == Int8 || type == UInt8) && set.has(type)) {
+      const ByteCurve<Curve> bytes{curve, ByteMeaning::of(planner)};
+      const Value table =
+          planner.derive(fill_byte_curve<Curve>, bytes, {}, 1, sizeof(Lookup<Byte>));
+      return plan_lookup(planner, table, type, type, bytes.meaning.check());
+    }
+  }
+  return Status{Error::UnsupportedType}.given(type);
 }
 
 }  // namespace WINDROW_ISA

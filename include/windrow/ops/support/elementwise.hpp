@@ -16,7 +16,7 @@ struct ActivationDescriptor {
 namespace detail {
 
 /// Gives `refusal`, unless an operand has the wrong type, which is the better reason.
-WINDROW_COLD constexpr Status refuse_mapping(const Planner& planner, const PointwiseKernel& kernel,
+WINDROW_RARE constexpr Status refuse_mapping(const Planner& planner, const PointwiseKernel& kernel,
                                              const Status& refusal) noexcept {
   for (Index slot = 0; slot < kernel.arity; ++slot)
     if (planner.input(slot).type != kernel.inputs[slot])
@@ -25,6 +25,10 @@ WINDROW_COLD constexpr Status refuse_mapping(const Planner& planner, const Point
   WINDROW_TRY(expect_type(Subject::Output, planner.declared_output().type, kernel.output));
   return refusal;
 }
+
+/// Float and int8 carry most of a model's work.
+template <typename T>
+inline constexpr Engine engine_for = OneOf<T, float, std::int8_t> ? Engine::Shared : Engine::Lean;
 
 inline namespace WINDROW_ISA {
 

@@ -12,7 +12,7 @@ namespace windrow::detail {
 inline constexpr Index table_entry_cost = 64;
 
 template <double (*f)(double)>
-WINDROW_COLD constexpr void fill_interpolation(const Call& call) noexcept {
+WINDROW_RARE constexpr void fill_interpolation(const Call& call) noexcept {
   const auto table = call.copy_of_parameters<Interpolation>();
   for (Index i = call.begin; i < call.end; ++i)
     store(call.output + 2 * (i - call.begin), table.entry(i, f));
@@ -24,7 +24,7 @@ constexpr Value derive_interpolation(Planner& planner, const Interpolation& tabl
                         table_entry_cost);
 }
 
-WINDROW_COLD constexpr void fill_sigmoid(const Call& call) noexcept {
+WINDROW_RARE constexpr void fill_sigmoid(const Call& call) noexcept {
   for (Index i = call.begin; i < call.end; ++i)
     store(call.output + 2 * (i - call.begin), Int16Sigmoid::entry(i));
 }
@@ -79,7 +79,7 @@ constexpr Status plan_interpolation(Planner& planner) noexcept {
 }
 
 template <typename Op = SigmoidLookup>  // A template, so that only its users compile it.
-WINDROW_COLD constexpr Status plan_int16_sigmoid(Planner& planner, bool is_tanh) noexcept {
+WINDROW_RARE constexpr Status plan_int16_sigmoid(Planner& planner, bool is_tanh) noexcept {
   WINDROW_TRY(check_int16_node(planner));
   const float scale = planner.input(0).quantization.scale;
   const auto sigmoid = Int16Sigmoid::make(is_tanh, scale, near_power_of_two(scale));

@@ -26,7 +26,7 @@ struct TableLookup {
   }
 };
 
-WINDROW_COLD constexpr Status plan_lookup(Planner& planner, const Value& table, DataType from,
+WINDROW_RARE constexpr Status plan_lookup(Planner& planner, const Value& table, DataType from,
                                           DataType to, const Status& check) noexcept {
   PointwiseKernel kernel = kernel_of<TableLookup, Engine::Shared, NoDescriptor>();
   kernel.inputs[0] = from;
@@ -36,7 +36,7 @@ WINDROW_COLD constexpr Status plan_lookup(Planner& planner, const Value& table, 
 }
 
 template <typename Function>
-WINDROW_COLD constexpr void fill_lookup(const Call& call) noexcept {
+WINDROW_RARE constexpr void fill_lookup(const Call& call) noexcept {
   store(call.output, *call.copy_of_parameters<Function>().make());
 }
 

@@ -9,10 +9,10 @@ namespace windrow {
 
 namespace detail {
 
-/// Whether a loader's routine has the whole element-wise engine for itself, which is a little
-/// faster on odd strides and several times larger. A `StaticModel`'s always has. `Lean` is
-/// `Shared`, except that an arithmetic with no vector form runs as its fold, and so has no second
-/// loop.
+/// How much code an arithmetic gets. A `Shared` one has a row loop, which on hosts one strided
+/// driver calls; a `StaticModel` inlines the whole engine for it. An `Own` one has that engine in a
+/// loader too, which is a little faster on odd strides and several times larger. A `Lean` one
+/// always takes the driver, and if it has no vector form it runs as its fold.
 enum class Engine : std::uint8_t { Shared, Own, Lean };
 
 template <typename Out, typename... In>
@@ -67,6 +67,25 @@ void run_as_fold(const Call& call) noexcept {
   fill(from_start);
 }
 
+/// What the shared driver knows of an arithmetic before it is called.
+template <std::size_t count>
+struct SharedRows {
+  RowRoutine routine;
+  Strand strands[count];
+  Index stored_bytes;
+};
+
+template <std::size_t count>
+WINDROW_NOINLINE void run_shared_rows(const Call& call, const SharedRows<count>& known,
+                                      const void* op) noexcept {
+  SharedRows<count> rows = known;
+  rows.routine.op = op;
+  for (std::size_t i = 0; i + 1 < count; ++i)
+    rows.strands[i].first = const_cast<Byte*>(call.inputs[i]);
+  rows.strands[count - 1].first = call.output;
+  run_tiles(*StepLoops<count>{call, rows.stored_bytes}, rows.routine, rows.strands, call.range());
+}
+
 template <typename Op, typename Stored, typename Types, typename Slots>
 struct PointwiseRoutines;
 
@@ -79,32 +98,31 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   static_assert(std::is_trivially_copyable_v<Stored> && alignof(Stored) <= 8);
 
   template <Engine engine>
-  static constexpr PointwiseKernel engine_kernel() noexcept {
-    // The builtin, since GCC then drops the branch before it optimises the routines named there.
-    if (__builtin_is_constant_evaluated()) return kernel_with(run, fold);
-    Routine loaded = nullptr;
-    if constexpr (is_application_core && HasVectorForm<Op> && engine != Engine::Own)
-      loaded = run_shared;
-    else
-      loaded = run;
-    // A fold must work at any alignment, and with bytes a run does.
-    if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1)
-      return kernel_with(loaded, loaded);
-    else
-      return kernel_with(loaded, fold);
-  }
-
-  template <Engine engine>
   static constexpr PointwiseKernel kernel() noexcept {
-    if constexpr (engine == Engine::Lean && !HasVectorForm<Op>)
+    constexpr bool can_share = is_application_core && HasVectorForm<Op>;
+    if constexpr (engine == Engine::Lean && !HasVectorForm<Op>) {
       return kernel_with(run_as_fold<fold, sizeof(Out)>, fold);
-    else
-      return engine_kernel<engine>();
+    } else if constexpr (can_share && (engine == Engine::Lean || !IsLight<Op>)) {
+      return kernel_with(run_shared);  // For heavy work the whole engine would only call this.
+    } else if constexpr (can_share && engine == Engine::Shared) {
+      // The builtin, since GCC then drops the branch before it optimises the routine named there.
+      if (__builtin_is_constant_evaluated()) return kernel_with(run);
+      return kernel_with(run_shared);
+    } else {
+      return kernel_with(run);
+    }
   }
 
  private:
   static constexpr PointwiseKernel kernel_with(Routine running, Routine folding) noexcept {
     return {running, folding, arity, {data_type_of<In>...}, data_type_of<Out>};
+  }
+
+  /// A fold must work at any alignment, and with bytes a run does.
+  static constexpr PointwiseKernel kernel_with(Routine running) noexcept {
+    if constexpr (sizeof(Out) + (sizeof(In) + ...) == arity + 1)
+      if (!__builtin_is_constant_evaluated()) return kernel_with(running, running);
+    return kernel_with(running, fold);
   }
 
   static void run(const Call& call) noexcept {
@@ -118,9 +136,13 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   }
 
   static void run_shared(const Call& call) noexcept {
-    const StepLoops<arity + 1> loops{call, stored_bytes};
-    elementwise_shared(*loops, arithmetic_of<Op>(call), call.range(), call.out<Out>(),
-                       call.in<In>(slot)...);
+    static constexpr SharedRows<arity + 1> rows{
+        {run_rows_of<Op, Out, In...>, nullptr, Op::block, IsLight<Op>},
+        {{nullptr, sizeof(In), copy_elements<sizeof(In)>}...,
+         {nullptr, sizeof(Out), copy_elements<sizeof(Out)>}},
+        stored_bytes};
+    const Op& op = arithmetic_of<Op>(call);
+    run_shared_rows(call, rows, &op);
   }
 
   static constexpr void fold(const Call& call) noexcept {

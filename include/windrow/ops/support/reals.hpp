@@ -17,13 +17,13 @@ constexpr DataType computed_type(const Planner& planner) noexcept {
 struct RealInputs {
   Value values[2];
 
-  WINDROW_COLD constexpr explicit RealInputs(Planner& planner) noexcept {
+  WINDROW_RARE constexpr explicit RealInputs(Planner& planner) noexcept {
     for (Index slot = 0; slot < 2; ++slot)  // An absent value counts as float.
       values[slot] = planner.convert(planner.input(slot), {DataType::Float32});
   }
 };
 
-WINDROW_COLD constexpr Status set_real_output(Planner& planner, const Value& real) noexcept {
+WINDROW_RARE constexpr Status set_real_output(Planner& planner, const Value& real) noexcept {
   return planner.set_output(planner.convert(real, planner.declared_output()));
 }
 
