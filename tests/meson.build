@@ -65,7 +65,9 @@ tests = [
   'ops/filter_models_test',
   'ops/layers_test',
   'ops/movement_test',
+  'ops/pointwise_test',
   'ops/recurrent_test',
+  'ops/reduce_layers_test',
   'ops/resize_test',
   'ops/table_test',
   'program/other_files_test',
@@ -96,7 +98,7 @@ armnn_deps = [
   cpp.find_library('armnnSerializer', required: false),
 ]
 if armnn_deps[0].found() and armnn_deps[1].found()
-  tests += ['host/armnn_movement_test', 'host/real_armnn_test']
+  tests += ['host/armnn_arithmetic_test', 'host/armnn_movement_test', 'host/real_armnn_test']
 else
   armnn_deps = []
 endif

@@ -32,11 +32,12 @@ struct Factor {
   }
 };
 
-/// `x * real`, rounded twice. A product far beyond every stored type is only estimated.
-inline Wide scale(Wide x, double real) {
+/// `x * real`, rounded twice. A product beyond `most`, by default far beyond every stored type, is
+/// only estimated.
+inline Wide scale(Wide x, double real, Wide most = 1 << 20) {
   if (x == 0) return 0;
-  if (std::abs(static_cast<double>(x) * real) > 0x1p20)
-    return (x < 0) == (real < 0) ? 1 << 20 : -(1 << 20);
+  if (std::abs(static_cast<double>(x) * real) > static_cast<double>(most))
+    return (x < 0) == (real < 0) ? most : -most;
   const Factor factor{real};
   const Wide raised = x * (Wide{1} << std::max(factor.exponent, 0));
   return down((raised * factor.mantissa + (1 << 30)) >> 31, std::max(-factor.exponent, 0));

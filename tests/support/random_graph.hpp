@@ -9,13 +9,16 @@
 #include <cstdint>
 #include <vector>
 #include <windrow/exec/graph_builder.hpp>
+#include <windrow/ops/activation/prelu.hpp>
 #include <windrow/ops/activation/softmax.hpp>
 #include <windrow/ops/arithmetic/extremes.hpp>
 #include <windrow/ops/arithmetic/mul.hpp>
 #include <windrow/ops/arithmetic/sub.hpp>
 #include <windrow/ops/filter/all.hpp>
 #include <windrow/ops/gather/gather.hpp>
+#include <windrow/ops/logic/all.hpp>
 #include <windrow/ops/pool/all.hpp>
+#include <windrow/ops/reduce/reduce.hpp>
 #include <windrow/ops/shape/concatenation.hpp>
 #include <windrow/ops/shape/mirror_pad.hpp>
 #include <windrow/ops/shape/pad.hpp>
@@ -36,6 +39,8 @@ struct Term {
     Add,
     Sub,
     Mul,
+    Prelu,
+    Lesser,  ///< By a comparison and a selection.
     Maximum,
     Slice,
     Reshape,
@@ -45,6 +50,7 @@ struct Term {
     Gather,
     Mirror,
     Pad,
+    Peak,  ///< The maximum along an axis.
     Softmax,
     Conv,
     Depthwise,
@@ -57,7 +63,7 @@ struct Term {
   int a = 0;
   int b = 0;
   Triple first{};   ///< A slice's begin, a transposition's order, a padding's amount before.
-  Triple second{};  ///< A slice's step. For a concatenation or a softmax, [0] is the axis.
+  Triple second{};  ///< A slice's step. Where there is an axis, [0] is that.
   int taps = 1;     ///< A window's, each way. Its padding is SAME.
   int stride = 1;
   bool is_output = false;
@@ -163,6 +169,8 @@ class RandomGraph {
       } else if (term.kind == Term::Transpose) {
         term.first[i] = static_cast<int>((axis + 3 - i) % 3);
         extent = a[index(term.first[i])];
+      } else if (term.kind == Term::Peak) {
+        extent = i == axis ? 1 : a[i];
       } else if (term.kind == Term::Concat) {
         extent = i == axis ? a[i] + b[i] : a[i] == b[i] ? a[i] : 0;
       } else if (term.kind == Term::Tile || term.kind == Term::Gather) {
@@ -238,6 +246,13 @@ class RandomGraph {
       case Term::Add: return graph.add(a, b, {activation});
       case Term::Sub: return graph.layer<ops::Sub>({a, b});
       case Term::Mul: return graph.layer<ops::Mul>({a, b}, {activation});
+      case Term::Prelu: return graph.layer<ops::Prelu>({a, b});
+      case Term::Lesser:
+        return graph.layer<ops::SelectV2>(
+            {graph.layer<ops::Less>({a, b}, {.type = DataType::Bool}), a, b},
+            {.type = data_type_of<T>, .quantization = usual});
+      case Term::Peak:
+        return graph.layer<ops::ReduceMax>({a}, {{term.second[0]}, ReduceDescriptor::Axes::Kept});
       case Term::Maximum: return graph.layer<ops::Maximum>({a, b});
       case Term::Slice:
         return graph.strided_slice(a, {.begin = list(term.first),
@@ -321,6 +336,14 @@ class RandomGraph {
       case Term::Add: return read(term.a, at) + read(term.b, at);
       case Term::Sub: return read(term.a, at) - read(term.b, at);
       case Term::Mul: return read(term.a, at) * read(term.b, at);
+      case Term::Prelu: return read(term.a, at) * (read(term.a, at) < 0 ? read(term.b, at) : 1);
+      case Term::Lesser: return std::min(read(term.a, at), read(term.b, at));
+      case Term::Peak: {
+        float peak = read(term.a, at);
+        for (const std::size_t axis = index(term.second[0]); ++at[axis] < from[axis];)
+          peak = std::max(peak, read(term.a, at));
+        return peak;
+      }
       case Term::Maximum: return std::max(read(term.a, at), read(term.b, at));
       case Term::Slice:
         for (std::size_t i = 0; i < 3; ++i) source[i] = term.first[i] + at[i] * term.second[i];

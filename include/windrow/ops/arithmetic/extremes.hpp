@@ -14,10 +14,14 @@ inline namespace WINDROW_ISA {
 template <TypeSet set, Extreme which>
 WINDROW_RARE constexpr Status plan_choice(Planner& planner) noexcept {
   if (rescales(planner)) return plan_in_floats(planner, plan_choice<set, which>);
-  const TensorInfo first = planner.input(0).info();
-  if (Status second = expect_same_numbers(Subject::Input, planner.input(1).info(), first); !second)
-    return second.in_slot(1);
-  WINDROW_TRY(expect_same_numbers(Subject::Output, planner.declared_output(), first));
+  const Value& first = planner.input(0);
+  const auto differs = [&](Quantization other) {
+    return size_of(first.type) <= 2 && !are_nearly_equal(first.quantization, other);
+  };
+  if (differs(planner.input(1).quantization))
+    return Status{Error::QuantizationMismatch}.about(Subject::Input, 1);
+  if (differs(planner.declared_output().quantization))
+    return Status{Error::QuantizationMismatch, Subject::Output};
   const auto plan = [&]<typename T>(T) {
     return plan_elementwise<engine_for<T>>(planner, Choice<T, which>{});
   };

@@ -76,11 +76,6 @@ WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
   return {};
 }
 
-/// Converters may leave a result's scale a few bits from its input's, which stored values ignore.
-constexpr bool are_nearly_equal(Quantization a, Quantization b) noexcept {
-  return a.zero_point == b.zero_point && magnitude(a.scale - b.scale) <= 1e-6F * (1 + a.scale);
-}
-
 using PoolKernel = TypedKernel<decltype(add_pool_step<float>)>;
 
 WINDROW_COLD constexpr Status plan_pool_node(Planner& planner, const PoolOptions& options,

@@ -7,6 +7,11 @@
 
 namespace windrow::detail {
 
+/// Converters may leave a result's scale a few bits from its input's, which stored values ignore.
+constexpr bool are_nearly_equal(Quantization a, Quantization b) noexcept {
+  return a.zero_point == b.zero_point && magnitude(a.scale - b.scale) <= 1e-6F * (1 + a.scale);
+}
+
 /// Whether the node is an Arm NN layer that has an input on another scale than its result.
 constexpr bool rescales(const Planner& planner) noexcept {
   if (!planner.is_armnn()) return false;
