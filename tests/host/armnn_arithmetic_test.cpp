@@ -1,11 +1,8 @@
 // Element-wise and reducing layers that Arm NN itself serialises, against its reference back end.
-#include <armnn/ArmNN.hpp>
-#include <armnnSerializer/ISerializer.hpp>
 #include <cmath>
-#include <functional>
-#include <sstream>
 #include <typeinfo>
 
+#include "support/armnn_runs.hpp"
 #include "support/one_layer.hpp"
 
 namespace {
@@ -13,7 +10,6 @@ namespace {
 using namespace windrow;
 using namespace windrow::test;
 using ArmnnType = armnn::DataType;
-using AddLayer = std::function<armnn::IConnectableLayer*(armnn::INetwork&)>;
 
 const armnn::TensorShape image{2, 3, 4, 5};
 
@@ -66,23 +62,10 @@ void check_layer(const AddLayer& add, ArmnnType type, const armnn::TensorInfo& r
   layer->GetOutputSlot(0).SetTensorInfo(result);
   layer->GetOutputSlot(0).Connect(network->AddOutputLayer(0)->GetInputSlot(0));
 
-  const auto serializer = armnnSerializer::ISerializer::Create();
-  serializer->Serialize(*network);
-  std::ostringstream stream;
-  serializer->SaveSerializedToStream(stream);
-  const Blob file = bytes_of(stream.str());
-  const Loaded loaded{file};
-
-  const Blob ours = Running{loaded}(inputs).at(0);
-
-  static const armnn::IRuntimePtr runtime = armnn::IRuntime::Create({});
-  armnn::NetworkId id = 0;
-  runtime->LoadNetwork(
-      id, armnn::Optimize(*network, {armnn::Compute::CpuRef}, runtime->GetDeviceSpec()));
   Blob theirs(result.GetNumBytes());
-  REQUIRE((runtime->EnqueueWorkload(id, bound, {{0, {result, theirs.data()}}}) ==
-           armnn::Status::Success));
-  runtime->UnloadNetwork(id);
+  const Blob file = run_and_serialize(*network, bound, {{0, {result, theirs.data()}}});
+  const Loaded loaded{file};
+  const Blob ours = Running{loaded}(inputs).at(0);
   switch (result.GetDataType()) {
     case ArmnnType::Float32: return check_near<float>(ours, theirs, 1e-6);
     case ArmnnType::QAsymmU8: return check_near<std::uint8_t>(ours, theirs, 1);

@@ -2,13 +2,9 @@
 // them.
 #include <doctest/doctest.h>
 
-#include <armnn/ArmNN.hpp>
-#include <armnnSerializer/ISerializer.hpp>
 #include <cmath>
-#include <functional>
-#include <sstream>
 
-#include "support/model_runs.hpp"
+#include "support/armnn_runs.hpp"
 #include "support/random.hpp"
 
 namespace {
@@ -16,7 +12,6 @@ namespace {
 using namespace windrow;
 using namespace windrow::test;
 using Extents32 = std::vector<unsigned>;
-using AddLayer = std::function<armnn::IConnectableLayer*(armnn::INetwork&)>;
 
 armnn::TensorInfo armnn_info(const Extents32& shape,
                              armnn::DataType type = armnn::DataType::Float32) {
@@ -57,19 +52,7 @@ void check_layer(const AddLayer& add, const Extents32& from, const std::vector<E
     bound_outputs.emplace_back(
         slot, armnn::Tensor{info, theirs.emplace_back(info.GetNumElements()).data()});
   }
-  const auto serializer = armnnSerializer::ISerializer::Create();
-  serializer->Serialize(*network);
-  std::ostringstream stream;
-  REQUIRE(serializer->SaveSerializedToStream(stream));
-
-  const armnn::IRuntimePtr runtime = armnn::IRuntime::Create({});
-  armnn::NetworkId id = 0;
-  REQUIRE((runtime->LoadNetwork(
-               id, armnn::Optimize(*network, {armnn::Compute::CpuRef}, runtime->GetDeviceSpec())) ==
-           armnn::Status::Success));
-  REQUIRE((runtime->EnqueueWorkload(id, bound_inputs, bound_outputs) == armnn::Status::Success));
-
-  const Blob file = bytes_of(stream.str());
+  const Blob file = run_and_serialize(*network, bound_inputs, bound_outputs);
   const Loaded loaded{file};
   const std::vector<Blob> ours = Running{loaded}(inputs);
   for (std::size_t slot = 0; slot < to.size(); ++slot)

@@ -379,6 +379,16 @@ TEST_CASE_TEMPLATE("quantised functions are near their real values", T, int8_t, 
   check_steps<ops::Tanh, T>(std::tanh, -2, 2, 0.01F, 1);
 }
 
+TEST_CASE("logits may be masked on the scale of the lowest float") {
+  const Quantization masked{9.3e35F, 127};
+  const std::vector<int8_t> x{-128, 0, 127};
+  CHECK(run_layer<ops::Mul, int8_t>({{x, {0.2F, 0}}, {x, {0.001F, -128}}},
+                                    {.quantization = masked}) == std::vector<int8_t>(3, 127));
+  CHECK(run_layer<ops::Softmax, int8_t>({{x, masked}}, {.quantization = {{0x1p-8F, -128}}}) ==
+        std::vector<int8_t>{-128, -128, 127});
+  static_assert(detail::quantized_bounds<int8_t>(Activation::None, {9.3e35F, 127}).low == -128);
+}
+
 TEST_CASE("the inverse root of a negative byte fails the run, and names the node") {
   const std::vector<int8_t> x{5, -4};
   const SmallBuilder graph = layer_on<ops::Rsqrt>({{x, {1, -3}}}, {});

@@ -54,10 +54,9 @@ constexpr std::int32_t nearest(float value) noexcept {
   return whole + (fraction >= 0.5F ? 1 : 0) - (fraction <= -0.5F ? 1 : 0);
 }
 
-/// A scale may be as small as a normal float, as a dead branch's is. It may not be so large that
-/// the product of two overflows.
+/// Any normal, positive float: converters give a dead branch a tiny scale, and a mask a huge one.
 constexpr bool is_usable_scale(float scale) noexcept {
-  return is_between(scale, 0x1p-126F, 0x1p40F);
+  return is_between(scale, 0x1p-126F, highest<float>);
 }
 
 /// Checks the scale, and that `T` can hold the zero point.
@@ -96,9 +95,10 @@ constexpr Bounds<T> bounds_of(Activation activation) noexcept {
 template <typename T>
 constexpr Bounds<std::int32_t> quantized_bounds(Bounds<float> real, Quantization output) noexcept {
   const auto stored = [output](float value) {
-    // Held past every type's range, since a quotient that overflows is no constant.
-    const float reach = 0x1p30F * output.scale;
-    const std::int32_t steps = nearest(quotient(clamp(value, -reach, reach), output.scale));
+    // Past every type's range, and a quotient that overflows is no constant.
+    const bool is_open = !(magnitude(value) * 0x1p-30F < output.scale);
+    const std::int32_t steps =
+        is_open ? (value < 0 ? -(1 << 30) : 1 << 30) : nearest(quotient(value, output.scale));
     return clamp<std::int32_t>(output.zero_point + steps, lowest<T>, highest<T>);
   };
   return {stored(real.low), stored(real.high)};

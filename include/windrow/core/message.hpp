@@ -32,7 +32,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::TooLarge: return "too large";
     case Error::Unsupported: return "not supported";
     case Error::UnsupportedType: return "unsupported element type";
-    case Error::BadScale: return "a quantisation scale must be finite and within [2^-126, 2^40]";
+    case Error::BadScale: return "a quantisation scale must be positive, finite and usable";
     case Error::NotQuantized: return "has no quantisation scale";
     case Error::TooSmall: return "too few bytes";
     case Error::Misaligned: return "not aligned to its element; declare it with alignas(16)";
