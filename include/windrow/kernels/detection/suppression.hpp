@@ -91,12 +91,12 @@ struct Detector {
     return scores.format.columns - options.classes;
   }
 
-  /// Calls `keep(candidate, box)` for up to `most` boxes, best first, until it gives false.
-  void pick(const auto& score_of, Index most, const auto& keep) const noexcept {
+  /// Calls `keep(candidate, box)` for up to `most` boxes whose score is `least` or more, best
+  /// first, until it gives false.
+  void pick(const auto& score_of, float least, Index most, const auto& keep) const noexcept {
     Index count = 0;
     for (std::int32_t i = 0; i < anchor_count; ++i)
-      if (const float score = score_of(i); score >= options.score_threshold)
-        candidates[count++] = {score, i};
+      if (const float score = score_of(i); score >= least) candidates[count++] = {score, i};
     CandidateHeap heap{candidates, count};
     for (Index picked = 0; picked < most && !heap.empty();) {
       const Candidate next = heap.take();
@@ -118,7 +118,8 @@ struct Detector {
 
   [[nodiscard]] Index detect_at_once() const noexcept {
     Index found = 0;
-    pick([&](Index anchor) { return scores.largest(anchor, background()); }, options.max_detections,
+    pick([&](Index anchor) { return scores.largest(anchor, background()); },
+         options.score_threshold, options.max_detections,
          [&](const Candidate& picked, const Edges& box) {
            Candidate last{picked.score, -1};
            for (Index k = 0; k < min_of(options.classes_per_detection, options.classes); ++k) {
@@ -148,6 +149,7 @@ struct Detector {
     Index found = 0;
     for (Index kind = 0; kind < options.classes; ++kind)
       pick([&](Index anchor) { return scores.at(anchor, background() + kind); },
+           found == most ? out_scores[most - 1] : options.score_threshold,
            min_of<Index>(options.detections_per_class, most),
            [&](const Candidate& picked, const Edges& box) {
              if (found == most && picked.score <= out_scores[most - 1]) return false;

@@ -55,18 +55,23 @@ struct ComplexAbs {
  private:
   static void run(const Call& call) noexcept {
     using namespace detail;
-    const auto* const parts = call.in<float>(0);
-    for (Index at = call.begin; at < call.end; at += lanes<float>) {
-      const Index count = min_of(lanes<float>, call.end - at);
-      float real[static_cast<std::size_t>(lanes<float>)]{};
-      float imag[static_cast<std::size_t>(lanes<float>)]{};
-      for (Index i = 0; i < count; ++i) {
-        real[i] = parts[2 * (at + i)];
-        imag[i] = parts[2 * (at + i) + 1];
+    constexpr Index width = lanes<float>;
+    const auto sizes = [](const float* parts) WINDROW_INLINE_LAMBDA {
+      float real[static_cast<std::size_t>(width)];
+      float imag[static_cast<std::size_t>(width)];
+      for (Index i = 0; i < width; ++i) {
+        real[i] = parts[2 * i];
+        imag[i] = parts[2 * i + 1];
       }
-      store_partial(call.out<float>() + at, hypotenuse(load_vector(real), load_vector(imag)),
-                    count);
-    }
+      return hypotenuse(load_vector(real), load_vector(imag));
+    };
+    const auto* const input = call.in<float>(0);
+    Index at = call.begin;
+    for (; call.end - at >= width; at += width)
+      store_vector(call.out<float>() + at, sizes(input + 2 * at));
+    float rest[static_cast<std::size_t>(2 * width)]{};
+    for (Index i = 0; i < 2 * (call.end - at); ++i) rest[i] = input[2 * at + i];
+    store_partial(call.out<float>() + at, sizes(rest), call.end - at);
   }
 
   /// Very large and very small numbers are scaled, so that their squares are still normal.
