@@ -81,27 +81,32 @@ inline LayerId add_data(NodeBuilder& graph, const Data& data, std::vector<Blob>&
   return graph.strided_slice(graph.input(data.info), backwards);
 }
 
+template <typename Op, std::size_t... slot, typename... Given>
+LayerId add_node(NodeBuilder& graph, const LayerId* inputs, std::index_sequence<slot...> /*slots*/,
+                 const LayerOptions& result, const Given&... descriptor) {
+  if constexpr (sizeof...(Given) == 0 && requires { typename Op::Descriptor; })
+    return graph.layer<Op>({inputs[slot]...}, {}, result);
+  else
+    return graph.layer<Op>({inputs[slot]...}, descriptor..., result);
+}
+
 /// `types` has an entry for each result. One that is empty is like the first operand.
-template <typename Op, std::size_t count, typename... Descriptor>
+template <typename Op, std::size_t count, typename... Given>
 Results run_node_for(const std::vector<std::optional<DataType>>& types,
-                     const Data (&operands)[count], const Descriptor&... descriptor) {
+                     const Data (&operands)[count], const Given&... descriptor) {
   NodeBuilder graph;
   std::vector<Blob> inputs;
-  [&]<std::size_t... i>(std::index_sequence<i...>) {
-    const std::initializer_list<LayerId> layers{add_data(graph, operands[i], inputs)...};
-    if constexpr (sizeof...(Descriptor) == 0 && requires { typename Op::Descriptor; })
-      graph.output(graph.layer<Op>(layers, {}, {.type = types[0]}));
-    else
-      graph.output(graph.layer<Op>(layers, descriptor..., {.type = types[0]}));
-  }
-  (std::make_index_sequence<count>{});
+  std::vector<LayerId> layers;
+  for (const Data& operand : operands) layers.push_back(add_data(graph, operand, inputs));
+  graph.output(add_node<Op>(graph, layers.data(), std::make_index_sequence<count>{},
+                            {.type = types[0]}, descriptor...));
   for (std::size_t i = 1; i < types.size(); ++i)
     graph.output(graph.next_result({.type = types[i]}));
   return run_graph(graph, inputs);
 }
 
-template <typename Op, std::size_t count, typename... Descriptor>
-Results run_node(const Data (&operands)[count], const Descriptor&... descriptor) {
+template <typename Op, std::size_t count, typename... Given>
+Results run_node(const Data (&operands)[count], const Given&... descriptor) {
   return run_node_for<Op>({std::nullopt}, operands, descriptor...);
 }
 
