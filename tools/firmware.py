@@ -155,7 +155,7 @@ def run_board(board: str, models: dict[str, Path], arguments: argparse.Namespace
     cases = sorted((ROOT / "tests/firmware").glob("*_cases.cpp"))
     programs = ["demo.elf", *(f"measure/{path.stem}.elf" for path in cases)]
     if board == M4:
-        programs += ["update.elf", "measure/frame_mix_int8.truncated.elf"]
+        programs += ["keywords.elf", "update.elf", "measure/frame_mix_int8.truncated.elf"]
     measured = [(name, mode) for name in (M0_MODELS if board == M0 else models) for mode in MODES]
     images = ["measure/empty.elf", *(f"measure/{name}.{mode}.elf" for name, mode in measured)]
 

@@ -31,24 +31,18 @@ board = declare_dependency(
   ],
 )
 
-waveforms_header = custom_target(
-  input: '../models/waveforms_int8.tflite',
-  output: '@BASENAME@.hpp',
-  command: [windrow_program, 'embed', '@INPUT@'],
-  capture: true,
-)
-executable('demo.elf', 'demo.cpp', waveforms_header, dependencies: [windrow, board])
+embed = generator(windrow_program, output: '@BASENAME@.hpp', arguments: ['embed', '@INPUT@'], capture: true)
 
-frame_mix_header = custom_target(
-  input: '../models/frame_mix_int8.tflite',
-  output: '@BASENAME@.hpp',
-  command: [windrow_program, 'embed', '@INPUT@'],
-  capture: true,
-)
+executable('demo.elf', 'demo.cpp', embed.process('../models/waveforms_int8.tflite'), dependencies: [windrow, board])
 executable(
-  'update.elf', 'update.cpp', frame_mix_header,
+  'update.elf', 'update.cpp', embed.process('../models/frame_mix_int8.tflite'),
   dependencies: [windrow, board],
   override_options: ['optimization=s'],
+)
+executable(
+  'keywords.elf', 'keywords.cpp', embed.process('../keywords/features.tflite', '../keywords/spotter.tflite'),
+  cpp_args: '-Wa,-I' + meson.current_source_dir() / '../keywords',  # For speech.wav.
+  dependencies: [windrow, board],
 )
 
 if get_option('measured_models') != []
