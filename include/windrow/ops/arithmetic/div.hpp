@@ -4,6 +4,7 @@
 
 #include <windrow/kernels/divide.hpp>
 #include <windrow/kernels/elementwise/division.hpp>
+#include <windrow/ops/filter/features.hpp>
 #include <windrow/ops/support/combination.hpp>
 
 namespace windrow::ops {
@@ -32,7 +33,9 @@ struct Div {
         return plan_elementwise<Engine::Lean>(
             planner, OnSteps<StepQuotient, T>::make(activation, binary_quantization(planner)));
     };
-    return with_type<set, float, std::int8_t, std::uint8_t, std::int32_t, std::int64_t>(
+    constexpr TypeSet offered{
+        set.has(features::int8_division) ? set.bits : set.bits & ~types<std::int8_t>.bits};
+    return with_type<offered, float, std::int8_t, std::uint8_t, std::int32_t, std::int64_t>(
         planner.input(0).type, plan);
   }
 };

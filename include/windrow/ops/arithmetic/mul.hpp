@@ -25,8 +25,13 @@ struct Mul {
     using namespace detail;
     const Activation activation = planner.descriptor<Descriptor>().activation;
     const auto plan = [&]<typename T>(T) {
-      return plan_elementwise<engine_for<T>>(
-          planner, make_product<T>(activation, binary_quantization(planner)));
+      BinaryQuantization meaning = binary_quantization(planner);
+      if constexpr (sizeof(T) == 2) {
+        // The converter gives a recurrent cell's first state, of zeros, the scale 0.
+        if (meaning.a.scale == 0 && planner.input(0).is_constant()) meaning.a.scale = 0x1p-126F;
+        if (meaning.b.scale == 0 && planner.input(1).is_constant()) meaning.b.scale = 0x1p-126F;
+      }
+      return plan_elementwise<engine_for<T>>(planner, make_product<T>(activation, meaning));
     };
     return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t, std::int32_t,
                      std::int64_t>(planner.input(0).type, plan);

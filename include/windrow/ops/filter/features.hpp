@@ -1,5 +1,5 @@
 /// \file
-/// What a set of types can be given so that its filters link more than plain float and int8:
+/// What a set of types can be given so that its operators link more than plain float and int8:
 /// `operators_for<types<std::int8_t> | features::int4_weights, ops::Conv2d>`. uint8 and 16x8 follow
 /// from their types, and `operators<...>` has everything.
 #pragma once
@@ -20,5 +20,9 @@ inline constexpr TypeSet grouped_convolution{std::uint32_t{1} << 18};
 inline constexpr TypeSet sparse_weights{std::uint32_t{1} << 19};
 /// A convolution takes over the PAD before it, and so spares a copy.
 inline constexpr TypeSet absorbed_padding{std::uint32_t{1} << 20};
+/// DIV of int8.
+inline constexpr TypeSet int8_division{std::uint32_t{1} << 26};
+/// DEQUANTIZE with a scale for each channel.
+inline constexpr TypeSet channel_dequantization{std::uint32_t{1} << 27};
 
 }  // namespace windrow::features

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/kernels/dequantize.hpp>
+#include <windrow/ops/filter/features.hpp>
 #include <windrow/ops/support/elementwise.hpp>
 
 namespace windrow::detail {
@@ -66,8 +67,7 @@ WINDROW_RARE constexpr Status plan_weight_scaling(Planner& planner, Routine run)
 namespace windrow::ops {
 inline namespace WINDROW_ISA {
 
-/// DEQUANTIZE, and Arm NN's Dequantize. An operator set needs only the input's type. int4, and a
-/// scale for each channel, need the set of all types.
+/// DEQUANTIZE, and Arm NN's Dequantize. An operator set needs only the input's type.
 struct Dequantize {
   static constexpr Signature signature{.name = "DEQUANTIZE",
                                        .builtin = Builtin::Dequantize,
@@ -78,7 +78,7 @@ struct Dequantize {
   static constexpr Status prepare(Planner& planner) noexcept {
     using namespace detail;
     const Value& input = planner.input(0);
-    if constexpr (set.has(DataType::Int4))
+    if constexpr (set.has(features::int4_weights) || set.has(features::channel_dequantization))
       if (input.type == DataType::Int4 || planner.channel_scales(0).values.present())
         return plan_weight_scaling(planner, run_as_fold<scale_weights, 4>);
     const auto plan = [&]<typename T>(T) {
