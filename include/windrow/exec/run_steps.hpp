@@ -117,7 +117,7 @@ inline void run_recipes(const Plan& plan) noexcept {
   for (const Step& recipe : plan.recipes)
     if (const Buffer& result = plan.result_of(recipe);
         result.used && result.host == none && recipe.units > 0)
-      Frame{plan}.call(recipe, nullptr, {0, recipe.units});
+      Frame{.plan = plan, .arena = nullptr}.call(recipe, nullptr, {0, recipe.units});
 }
 
 }  // namespace windrow::detail
