@@ -98,7 +98,7 @@ armnn_deps = [
   cpp.find_library('armnnSerializer', required: false),
 ]
 if armnn_deps[0].found() and armnn_deps[1].found()
-  tests += ['host/armnn_arithmetic_test', 'host/armnn_movement_test', 'host/real_armnn_test']
+  tests += ['host/armnn_arithmetic_test', 'host/armnn_filters_test', 'host/armnn_movement_test', 'host/real_armnn_test']
 else
   armnn_deps = []
 endif
