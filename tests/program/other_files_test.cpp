@@ -61,4 +61,15 @@ TEST_CASE_FIXTURE(Program, "another framework's model is called what it is") {
   check_refused("inspect saved/saved_model.pb", "from_saved_model");
 }
 
+TEST_CASE_FIXTURE(Program, "all that a model lacks is listed, with where it is and what to do") {
+  const Outcome outcome = call("inspect '" WINDROW_FIXTURES "/models/obstacles.tflite'");
+  CHECK(outcome.status == 1);
+  for (const char* part : {" and 1 more: ATAN2: no such operator; replace the layer",
+                           "custom \"FlexErf\": no such operator; convert without SELECT_TF_OPS",
+                           "CAST: float64 tensors are not supported; convert that layer as float32",
+                           "GATHER: string tensors are not supported; turn text into numbers"})
+    CHECK_MESSAGE(contains(outcome.err, part), outcome.err);
+  CHECK(std::ranges::count(outcome.err, '\n') == 5);
+}
+
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 #include <windrow/exec/loader.hpp>
 #include <windrow/host/file.hpp>
+#include <windrow/host/obstacles.hpp>
 #include <windrow/host/other_files.hpp>
 
 #ifdef __linux__
@@ -113,7 +114,7 @@ class OwnedModel : public Model {
           load_model(chosen(kept->source, options), kept->storage.memory(), operators, plan);
       if (model) return OwnedModel{*model, kept, options.max_bytes};
       if (model.status().subject != Subject::Storage)
-        return explain(chosen(kept->source, options), model.status());
+        return explain(chosen(kept->source, options), operators, model.status());
       const auto needed = static_cast<std::size_t>(model.status().expected);
       if (needed > options.max_bytes)
         return detail::over_cap("the model", needed, options.max_bytes);
@@ -149,9 +150,15 @@ class OwnedModel : public Model {
       return source;
   }
 
-  static Failure explain(const auto& /*source*/, const Status& refusal) { return refusal; }
+  static Failure explain(const auto& /*source*/, const OperatorSet& /*operators*/,
+                         const Status& refusal) {
+    return refusal;
+  }
 
-  static Failure explain(const FileSignature& file, const Status& refusal) {
+  static Failure explain(const FileSignature& file, const OperatorSet& operators,
+                         const Status& refusal) {
+    if (detail::is_obstacle(refusal))
+      return {refusal.error, to_string(refusal) + detail::list_obstacles(file.bytes, operators)};
     if (refusal.subject != Subject::Signature) return detail::explain_file(file.bytes, refusal);
     return {refusal.error, "no signature is named " + detail::in_quotes(file.name) +
                                "; the file has " + detail::list_signatures(file.bytes)};
