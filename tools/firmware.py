@@ -82,13 +82,13 @@ def flash_and_ram(image: Path) -> tuple[int, int]:
     return text + data, data + bss
 
 
-def run(board: str, image: Path) -> list[str]:
+def run(board: str, image: Path, *options: str) -> list[str]:
     """As `emulate`, for an image that must link nothing forbidden."""
     for name, _ in symbols(image):
         for what, pattern in FORBIDDEN.items():
             if re.match(pattern, name):
                 raise Failure(f"{image} links {what}: {name}")
-    return emulate(board, image)
+    return emulate(board, image, *options)
 
 
 def emulate(board: str, image: Path, *options: str) -> list[str]:
