@@ -35,8 +35,18 @@ struct Vector {
   friend Mask<T> operator==(Vector a, Vector b) noexcept { return vcmpeqq(a.data, b.data); }
   friend Mask<T> operator!=(Vector a, Vector b) noexcept { return vcmpneq(a.data, b.data); }
   // Only "greater" is false for NaN in this instruction set.
-  friend Mask<T> operator>(Vector a, Vector b) noexcept { return vcmpgtq(a.data, b.data); }
-  friend Mask<T> operator>=(Vector a, Vector b) noexcept { return vcmpgeq(a.data, b.data); }
+  friend Mask<T> operator>(Vector a, Vector b) noexcept {
+    if constexpr (std::is_unsigned_v<T>)
+      return vcmphiq(a.data, b.data);
+    else
+      return vcmpgtq(a.data, b.data);
+  }
+  friend Mask<T> operator>=(Vector a, Vector b) noexcept {
+    if constexpr (std::is_unsigned_v<T>)
+      return vcmpcsq(a.data, b.data);
+    else
+      return vcmpgeq(a.data, b.data);
+  }
   friend Mask<T> operator<(Vector a, Vector b) noexcept { return b > a; }
   friend Mask<T> operator<=(Vector a, Vector b) noexcept { return b >= a; }
 };
