@@ -36,7 +36,8 @@ void run_if_it_moves_state() {
     constexpr Builtin builtin =
         CompiledPlan<Compiled>::graph.nodes[plan.steps[index].node].op->signature->builtin;
     constexpr StaticOperand to = static_operand(plan, plan.writes(plan.steps[index])[0]);
-    constexpr StaticOperand from = static_operand(plan, plan.operands[plan.steps[index].first_operand]);
+    constexpr StaticOperand from =
+        static_operand(plan, plan.operands[plan.steps[index].first_operand]);
     constexpr bool moves = builtin == Builtin::ReadVariable || builtin == Builtin::AssignVariable ||
                            (builtin == Builtin::Concatenation && to.space != Space::Arena);
     constexpr Index units = plan.steps[index].units;
@@ -45,7 +46,12 @@ void run_if_it_moves_state() {
       return start + at.offset + (at.space == Space::Sliding ? position_on(start) : 0);
     };
     if constexpr (moves && from.space != Space::Constant)  // Those only give the first values.
-      routine({static_parameters<Compiled, index>.bytes, {address(from)}, address(to), nullptr, 0, units});
+      routine({static_parameters<Compiled, index>.bytes,
+               {address(from)},
+               address(to),
+               nullptr,
+               0,
+               units});
   }
 }
 
@@ -67,10 +73,12 @@ int firmware_main() {
       board::print("stack ", board::measure_stack(step));
     } else {
       board::print("step ", board::count_instructions(step));
-      board::print("moving ", board::count_instructions([] { move_state(std::make_integer_sequence<Index, steps>{}); }));
+      board::print("moving ", board::count_instructions(
+                                  [] { move_state(std::make_integer_sequence<Index, steps>{}); }));
     }
     const void* const output = model.output().data();
-    board::print("output ", samples::crc32({static_cast<const std::byte*>(output), Model::output_info<>.bytes()}));
+    board::print("output ", samples::crc32({static_cast<const std::byte*>(output),
+                                            Model::output_info<>.bytes()}));
   }
   board::print("object ", sizeof model);
   board::print("state ", Model::saved_state_bytes);

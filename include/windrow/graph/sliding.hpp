@@ -36,7 +36,7 @@ struct Slide {
   Index slack;    ///< By how much the track is longer than a window.
 
   /// Longer tracks would copy less often, but a microcontroller's RAM is scarcer than its time.
-  static constexpr Index most_hops = 8;
+  static constexpr Index most_hops = 4;
 
   static constexpr Slide of(Index skipped, Index kept, Index lead) noexcept {
     const Index hop = skipped + lead;
@@ -52,8 +52,8 @@ struct Slide {
   }
 };
 
-/// A step that puts new frames into a window. Its parameter is their size.
-inline void append_frames(const Call& call) noexcept {
+/// A step that copies a few neighbouring bytes, such as new frames. Its parameter is their count.
+inline void copy_short_run(const Call& call) noexcept {
   move_down(call.output, call.inputs[0], call.parameters<Index>());
 }
 

@@ -26,6 +26,7 @@ class StateCopies {
     read_in_place();
     find_lifetimes(plan_);
     slide_windows();
+    shorten_copies();
     place_state();
   }
 
@@ -162,10 +163,16 @@ class StateCopies {
       if (old.space == Space::Sliding) offset -= old.where;
       if (old.slides) index = old.above;
     });
+  }
+
+  /// Streams and loops make many small copies, which take less time than the strided copy takes to
+  /// start. One that may be fused or done in place is left alone.
+  constexpr void shorten_copies() noexcept {
+    constexpr Index longest = 16 * 1024;
     for (Step& step : plan_.steps)
       if (const Copy copy = as_copy(step);
-          copy.bytes > 0 && buffer(copy.to).space == Space::Sliding)
-        replace(step, append_frames, copy.bytes);
+          copy.bytes > 0 && copy.bytes <= longest && !step.pointwise)
+        replace(step, copy_short_run, copy.bytes);
   }
 
   constexpr void place_state() noexcept {

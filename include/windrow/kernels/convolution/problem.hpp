@@ -42,6 +42,14 @@ struct Convolution {
     return is_identity(window.y) && is_identity(window.x);
   }
 
+  /// Whether the one patch of each image is all of it, as it is in a streaming convolution.
+  [[nodiscard]] constexpr bool has_whole_images() const noexcept {
+    const auto is_whole = [](const WindowAxis& axis) {
+      return axis.output == 1 && axis.taps == axis.input && axis.before == 0 && axis.dilation == 1;
+    };
+    return is_whole(window.y) && is_whole(window.x);
+  }
+
   /// As an image one pixel wide, which can be cut between any two pixels.
   static constexpr Convolution pointwise(Index pixels, Index channels, Index filters) noexcept {
     return {{1, {pixels, pixels, 1, 1, 1, 0, 0}, {1, 1, 1, 1, 1, 0, 0}}, channels, filters};

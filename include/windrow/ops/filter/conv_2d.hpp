@@ -51,9 +51,13 @@ struct Conv2d {
     } else if (count_groups(input, weights) > 1) {
       return Status{Error::Unsupported, Subject::Groups};
     }
-    const auto layer = conv_2d_layer(input.shape(), weights.shape(),
-                                     {options.padding, options.stride, options.dilation});
+    auto layer = conv_2d_layer(input.shape(), weights.shape(),
+                               {options.padding, options.stride, options.dilation});
     WINDROW_TRY(layer);
+    // Such patches need no gathering. A small target's loader is spared the code that sees it.
+    if (is_application_core || __builtin_is_constant_evaluated())
+      if (Convolution& problem = layer->problem; problem.has_whole_images())
+        problem = Convolution::pointwise(problem.window.batches, problem.depth(), problem.filters);
     return plan_filter(planner,
                        {*layer, input, weights, 0, options.activation, options.bias, false,
                         options.channels_first != 0},
