@@ -4,7 +4,9 @@
 
 #include <windrow/simd/vector.hpp>
 
-#if defined(WINDROW_SIMD_NEON)
+#if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512
+#include <windrow/simd/x86/byte_table.hpp>
+#elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/byte_table.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/byte_table.hpp>

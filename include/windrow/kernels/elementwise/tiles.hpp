@@ -6,6 +6,7 @@
 
 #include <windrow/kernels/elementwise/rows.hpp>
 #include <windrow/kernels/movement/stage.hpp>
+#include <windrow/simd/pieces.hpp>
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -141,6 +142,43 @@ class Tiler {
   RowRoutine routine_;
   Index capacity_ = tile_bytes;
 };
+
+/// Does what `run_tiles` would, if the loops are one dense row, and says whether they were. The
+/// steps of a recurrent cell are so small that the cost of starting them is most of their time.
+template <std::size_t count>
+WINDROW_INLINE bool try_one_row(const Loops<count>& loops, const RowRoutine& routine,
+                                const Strand* strands, Range range) noexcept {
+  constexpr Index longest_block = 64;
+  bool is_dense = loops.depth == 1 && routine.block <= longest_block;
+  for (const Index step : loops.loop[0].stride) is_dense = is_dense && step == 1;
+  if (!is_dense) return false;
+
+  const Index length = range.end - range.begin;
+  Grid<Byte> grids[count];
+  for (std::size_t i = 0; i < count; ++i)
+    grids[i] = {strands[i].first + range.begin * strands[i].bytes, strands[i].bytes, 0};
+  if (length >= routine.block) {
+    routine.run(routine.op, {length, 1}, grids);
+    return true;
+  }
+
+  // Less than a block is padded with zeros.
+  alignas(cache_line) Byte blocks[count][longest_block * sizeof(std::int64_t)];
+  Byte* const output = std::exchange(grids[count - 1].at, blocks[count - 1]);
+  for (std::size_t i = 0; i + 1 < count; ++i) {
+    const Byte* const input = std::exchange(grids[i].at, blocks[i]);
+    const Index size = length * grids[i].step;
+    for (Index at = 0; at < routine.block * grids[i].step; at += register_bytes)
+      store_bytes(
+          blocks[i] + at,
+          at < size ? load_first_bytes(input + at, min_of(size - at, register_bytes)) : Bytes{});
+  }
+  routine.run(routine.op, {routine.block, 1}, grids);
+  for (Index at = 0, size = length * grids[count - 1].step; at < size; at += register_bytes)
+    store_pieces<register_bytes, 1>(output + at, 0, load_bytes(blocks[count - 1] + at),
+                                    min_of(size - at, register_bytes));
+  return true;
+}
 
 /// Runs `routine` for the row-major positions in `range`. The last tensor is the output.
 template <std::size_t count>

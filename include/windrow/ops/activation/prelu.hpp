@@ -21,9 +21,9 @@ struct Prelu {
       if constexpr (std::is_floating_point_v<T>) {
         return map_reals(planner, lean(Leak{}));
       } else {
-        using Op = OnSteps<StepLeak, T, IntegerLike<1, T>, T>;
-        return plan_elementwise(
-            planner, Op::make(Activation::None, binary_quantization(planner), sizeof(T) == 2));
+        using Op = OnSteps<std::conditional_t<sizeof(T) == 1, ByteLeak, WideLeak>, T,
+                           IntegerLike<1, T>, T>;
+        return plan_elementwise(planner, Op::make(Activation::None, binary_quantization(planner)));
       }
     };
     return with_type<set, float, std::int8_t, std::uint8_t, std::int16_t>(computed_type(planner),

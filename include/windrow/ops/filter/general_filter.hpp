@@ -199,8 +199,13 @@ class FilterReader {
     const Quantization input = filter_.input.quantization;
     const Quantization output = planner_.declared_output().quantization;
     // The converter gives a recurrent cell's first state, of zeros, the scale 0, and the weights
-    // that read it infinite ones. In TensorFlow Lite every multiplier is then 0.
-    if (input.scale == 0 && filter_.input.is_constant()) {
+    // that read it infinite ones. In TensorFlow Lite every multiplier is then 0, at later steps
+    // too.
+    const Byte* const scales = layer_.numbers.scales.per_channel;
+    bool are_infinite = filter_.scales.present();
+    for (Index i = 0; are_infinite && i < filter_.scales.extent(0); ++i)
+      are_infinite = load<std::uint32_t>(scales + 4 * i) == 0x7F800000;
+    if (are_infinite || (input.scale == 0 && filter_.input.is_constant())) {
       layer_.numbers.scales = {.input = 0, .output = output.scale, .weights = 1};
       filter_.scales = absent;
     } else {

@@ -78,12 +78,16 @@ struct SharedRows {
 template <std::size_t count>
 WINDROW_NOINLINE void run_shared_rows(const Call& call, const SharedRows<count>& known,
                                       const void* op) noexcept {
-  SharedRows<count> rows = known;
-  rows.routine.op = op;
-  for (std::size_t i = 0; i + 1 < count; ++i)
-    rows.strands[i].first = const_cast<Byte*>(call.inputs[i]);
-  rows.strands[count - 1].first = call.output;
-  run_tiles(*StepLoops<count>{call, rows.stored_bytes}, rows.routine, rows.strands, call.range());
+  RowRoutine routine = known.routine;
+  routine.op = op;
+  Strand strands[count];
+  for (std::size_t i = 0; i < count; ++i) {
+    strands[i] = known.strands[i];
+    strands[i].first = i + 1 < count ? const_cast<Byte*>(call.inputs[i]) : call.output;
+  }
+  const StepLoops<count> loops{call, known.stored_bytes};
+  if (!try_one_row(*loops, routine, strands, call.range()))
+    run_tiles(*loops, routine, strands, call.range());
 }
 
 template <typename Op, typename Stored, typename Types, typename Slots>
