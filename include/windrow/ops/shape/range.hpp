@@ -60,7 +60,8 @@ WINDROW_COLD constexpr Status plan_range(Planner& planner) noexcept {
   const Result<Index> count = count_terms(operands[0], operands[1], operands[2]);
   WINDROW_TRY(count);
   Progression<T> progression{operands[0], operands[2], *count};
-  const TensorInfo info{data_type_of<T>, {*count}};
+  TensorInfo info{data_type_of<T>};
+  info.shape.push_back(*count);
   if (PlanWriter::is_small(info))
     return planner.set_output(planner.constant(info, [&](Index i) { return progression.term(i); }));
   const Value result = planner.allocate(info);
