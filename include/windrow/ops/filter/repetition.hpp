@@ -62,8 +62,8 @@ template <typename Recipe>
 [[gnu::cold]] constexpr Value derive_parts(Planner& planner, Routine fill, const Recipe& recipe,
                                            Index count, const Parted (&sources)[3]) noexcept {
   const RecipeSize size = recipe.size();
-  const TensorInfo info{DataType::UInt8, {count, size.units, size.unit_bytes}};
-  if (!info.shape.check()) return planner.allocate(info);  // Which refuses it.
+  const Shape shape{count, size.units, size.unit_bytes};
+  if (!shape.check()) return planner.allocate(shape);  // Which refuses it.
   Repeated<Recipe> all{{size.units, {}, 0, size.unit_bytes, 1}, recipe};
   for (Index slot = 0; slot < 3; ++slot) {
     const Value& source = sources[slot].value;
@@ -74,7 +74,7 @@ template <typename Recipe>
   const Index units = size.unit_bytes == 0 ? 0 : count * size.units;
   if (all.repetition.is_recipe != 0)
     return planner.derive(fill, all, inputs, units, size.unit_bytes, size.bytes_read);
-  const Value result = planner.allocate(info);
+  const Value result = planner.allocate({DataType::UInt8, shape});
   planner.add_step(fill, all, inputs, result, {units, size.unit_bytes + size.bytes_read});
   return result;
 }
