@@ -11,12 +11,13 @@
 #include <windrow/host/owned_model.hpp>
 #include <windrow/ops/all.hpp>
 
-#include "support/operators.hpp"
+#include "support/one_layer.hpp"
 #include "support/shell.hpp"
 
 namespace {
 
 using namespace windrow;
+using test::add_layer;
 using Builder = GraphBuilder<12, 1024>;
 
 /// What an operator takes after its first input, which is `[1, 2, 2, 2]`.
@@ -84,15 +85,6 @@ std::string struct_name() {
   const std::size_t end = function.find_first_of(";]", function.find("Op = "));
   const std::size_t begin = function.rfind(':', end) + 1;
   return function.substr(begin, end - begin);
-}
-
-template <typename Op, typename... Given>
-LayerId add_layer(Builder& graph, std::initializer_list<LayerId> inputs, const LayerOptions& result,
-                  const Given&... descriptor) {
-  if constexpr (sizeof...(Given) == 0 && requires { typename Op::Descriptor; })
-    return graph.layer<Op>(inputs, {}, result);
-  else
-    return graph.layer<Op>(inputs, descriptor..., result);
 }
 
 template <typename Op, typename... Given>

@@ -37,16 +37,23 @@ std::vector<T> random_values(Random& random, Index count) {
   return values;
 }
 
+/// Adds an `Op`, with a default descriptor if it has one and none is given.
+template <typename Op, typename... Given>
+LayerId add_layer(auto& graph, std::initializer_list<LayerId> inputs, const LayerOptions& result,
+                  const Given&... descriptor) {
+  if constexpr (sizeof...(Given) == 0 && requires { typename Op::Descriptor; })
+    return graph.template layer<Op>(inputs, {}, result);
+  else
+    return graph.template layer<Op>(inputs, descriptor..., result);
+}
+
 /// A graph of one `Op`, whose inputs are the model's.
 template <typename Op, typename... Descriptor>
 SmallBuilder layer_on(const std::vector<Filled>& inputs, const LayerOptions& result,
                       const Descriptor&... descriptor) {
   SmallBuilder graph;
   const auto add = [&](std::initializer_list<LayerId> operands) {
-    if constexpr (sizeof...(Descriptor) == 0 && requires { typename Op::Descriptor; })
-      graph.output(graph.layer<Op>(operands, {}, result));
-    else
-      graph.output(graph.layer<Op>(operands, descriptor..., result));
+    graph.output(add_layer<Op>(graph, operands, result, descriptor...));
   };
   LayerId ids[3];
   for (std::size_t i = 0; i < inputs.size(); ++i) ids[i] = graph.input(inputs[i].info);

@@ -27,7 +27,7 @@ struct LoneNode {
   void write_to(GraphWriter& writer) const noexcept {
     using namespace tflite;
     writer.graph().format = entry.format;
-    const OperatorId id = Reader<true>{writer, entry}.read_id(
+    const OperatorId id = tflite::Reader<true>{writer, entry}.read_id(
         entry_of(writer, entry.model, model::operator_codes,
                  node.get<std::uint32_t>(node::opcode_index), Subject::OperatorCode));
     const Builtin code{id.code};
