@@ -23,7 +23,7 @@ struct Pattern {
   T values[200]{};
 
   constexpr explicit Pattern(int offset = 0) {
-    for (int i = 0; T & value : values) value = static_cast<T>(++i * 7 % 15 - 7 + offset);
+    for (int i = 0; T & value : values) value = static_cast<T>(++i * 7 % 15 - 7 + Index{offset});
   }
   [[nodiscard]] constexpr auto as(const Shape& shape) const {
     return TensorAccessor{&values[0], BoundedLayout{shape}};
