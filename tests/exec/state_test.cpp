@@ -116,6 +116,17 @@ TEST_CASE("bytes that are not this model's state are refused, and change nothing
   CHECK(feed(running, 2) == blob_of_window(doubled_up_to(2)));
 }
 
+TEST_CASE("one compiled model takes the variables of another") {
+  StaticModel<last_six> first;
+  StaticModel<last_six, StaticOptions{.work_cap = 1}> second;  // Of another type.
+  Window window{};
+  for (std::int32_t frame[]{1}; frame[0] <= 4; ++frame[0]) first(frame, window);
+  second.take_variables(first);
+  const std::int32_t frame[]{5};
+  second(frame, window);
+  CHECK(window == doubled_up_to(5));
+}
+
 TEST_CASE("a compiled loop that never ends stops at its work cap") {
   // It adds its input to 0 until the sum reaches 10.
   StaticModel<count_to_ten, StaticOptions{.work_cap = 50'000}> model;

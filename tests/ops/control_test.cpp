@@ -1,6 +1,7 @@
 // IF, WHILE and CALL_ONCE: what is refused, what fails, and what signatures share.
 #include <doctest/doctest.h>
 
+#include <numeric>
 #include <windrow/exec/chain.hpp>
 #include <windrow/exec/graph_builder.hpp>
 #include <windrow/host/session.hpp>
@@ -163,6 +164,26 @@ TEST_CASE("a row that a loop writes outside its tensor fails the run") {
   Running running{model};
   CHECK(running({blob_of(Numbers{1})})[0] == blob_of(Numbers{0, 2, 3}));
   CHECK(contains(to_string(attempt(running, -5)), "(CONCATENATION): size, axis 0: out of range"));
+}
+
+TEST_CASE("a loop indexes and slices by its counter") {
+  const Blob file = fixture("moving_slices.tflite");
+  const Loaded model{file};
+  Running running{model};
+  Numbers x(3 * 3 * 4);
+  std::iota(x.begin(), x.end(), 0);
+  Numbers expected(4);
+  for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t k = 0; k < 4; ++k)
+      expected[k] += x[12 * i + 4 + k] + 100 * x[24 + 4 * i + k] +
+                     10'000 * x[12 * (1 + k / 2) + 4 * i + 1 + k % 2];
+  CHECK(running({blob_of(x), blob_of(Numbers{3})})[0] == blob_of(expected));
+
+  const std::int32_t too_many = 4;
+  REQUIRE_OK(running->set_input(0, x.data(), sizeof(std::int32_t) * x.size()));
+  REQUIRE_OK(running->set_input(1, &too_many, sizeof too_many));
+  REQUIRE_OK(running->set_output(0, expected.data(), 4 * sizeof(std::int32_t)));
+  CHECK(contains(to_string(running->execute()), "out of range: the limit is 2, got 3"));
 }
 
 TEST_CASE("signatures are loaded by name, and hand their variables on") {

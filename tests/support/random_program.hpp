@@ -180,7 +180,7 @@ class RandomProgram {
     scope.pool.push_back(
         graph.node(Builtin::Concatenation,
                    {graph.node(Builtin::Slice, {rows, graph.constant({0}), scope.counter}),
-                    graph.slice(pick(scope), 1, 2),
+                    graph.node(Builtin::Slice, {pick(scope), scope.counter, graph.constant({2})}),
                     graph.node(Builtin::Slice, {rows, after, graph.constant({-1})})}));
   }
 

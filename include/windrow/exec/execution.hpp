@@ -211,7 +211,8 @@ class Execution : private detail::ExecutionData {
     WINDROW_TRY(check_memory());
     if (other.kept_state_.key == 0) return {};
     keep_state();
-    detail::copy_variables(*other.plan_, other.state_, *plan_, state_);
+    detail::copy_variables(detail::PartsOf{*other.plan_}, other.state_, detail::PartsOf{*plan_},
+                           state_);
     return {};
   }
   ///@}

@@ -87,11 +87,11 @@ class StateFormat {
   std::size_t bytes_ = sizeof fingerprint_;
 };
 
-/// Copies each variable that both plans have.
-inline void copy_variables(const Plan& source, Byte* from, const Plan& target, Byte* to) noexcept {
-  PartsOf{source}([&](const StatePart& theirs) {
+/// Copies each variable that is among the parts of both states.
+void copy_variables(const auto& source, Byte* from, const auto& target, Byte* to) noexcept {
+  source([&](const StatePart& theirs) {
     if (theirs.name == 0) return;
-    PartsOf{target}([&](const StatePart& own) {
+    target([&](const StatePart& own) {
       if (own.name == theirs.name && own.bytes == theirs.bytes)
         move_down(own.value_in(to), theirs.value_in(from), own.bytes);
     });

@@ -199,6 +199,15 @@ class StaticModel {
     return {};
   }
 
+  /// As `Execution::take_variables`, from another `StaticModel` that has state.
+  template <typename Other>
+  void take_variables(Other& other) noexcept requires(state_bytes > 0 && Other::state_bytes > 0) {
+    if (!other.memory_.started) return;
+    keep_state();
+    detail::copy_variables(detail::StaticParts<typename Other::Compiled>{}, other.memory_.data(),
+                           detail::StaticParts<Compiled>{}, memory_.data());
+  }
+
   /// With `io_in_arena`: where to write an input, before every run.
   template <Index i = 0>
   requires(options.io_in_arena&& i >= 0 && i < input_count) auto input() noexcept {
@@ -212,6 +221,17 @@ class StaticModel {
   }
 
  private:
+  template <const auto&, StaticOptions, typename...>
+  friend class StaticModel;
+
+  /// Starts the state, unless it has been.
+  WINDROW_INLINE void keep_state() noexcept {
+    if constexpr (state_bytes > 0)
+      if (!std::exchange(memory_.started, true))
+        detail::StaticSteps<Compiled>{memory_.data(), nullptr, nullptr}.start_states(
+            std::make_integer_sequence<Index, plan.buffers.size>{});
+  }
+
   static auto saved_form() noexcept { return detail::StateFormat{detail::StaticParts<Compiled>{}}; }
 
   template <Index index>
@@ -226,9 +246,7 @@ class StaticModel {
                           std::remove_reference_t<Arguments>&... arguments) noexcept {
     const void* const ports[]{Port<index>::template data_of<Arguments>(arguments)..., nullptr};
     detail::StaticSteps<Compiled> steps{memory_.data(), ports, nullptr};
-    if constexpr (state_bytes > 0)
-      if (!std::exchange(memory_.started, true))
-        steps.start_states(std::make_integer_sequence<Index, plan.buffers.size>{});
+    keep_state();
     if constexpr (can_fail) {
       Status status;
       steps.refusal = &status;

@@ -38,7 +38,7 @@ struct Subgraph {
   Reader<true> reader;
   std::uint32_t number = 0;
   Index depth = 0;
-  /// May give its nodes another `prepare`.
+  /// May give its nodes, and those of the subgraphs that it calls, another `prepare`.
   const Operator* (*adapt)(const Operator*) = as_it_is;
 
   [[nodiscard]] constexpr TensorList list(int slot) noexcept {
@@ -95,9 +95,10 @@ class Inliner {
     for (Index outer = 0; outer < depth && writer_.ok(); ++outer)
       if (path_[outer] == number) writer_.fail(Error::Cycle, Subject::Subgraph).in_slot(number);
     writer_.check_limit(Subject::Nesting, depth, max_subgraph_depth);
-    if (writer_.ok()) return copy(number, depth);
-    if (was_ok) blame(call);
-    return call.within;
+    if (was_ok && !writer_.ok()) blame(call);
+    Subgraph callee = writer_.ok() ? copy(number, depth) : call.within;
+    callee.adapt = call.within.adapt;
+    return callee;
   }
 
   constexpr void expect_count(const CallSite& call, Subject side, Index got,

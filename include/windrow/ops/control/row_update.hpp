@@ -59,29 +59,17 @@ constexpr bool joins_two_slices(const Graph& graph, const Node& node) noexcept {
   return sliced[0] == sliced[2];
 }
 
-constexpr Status prepare_as_usual(Planner& planner, Builtin code) noexcept {
-  const OperatorSet& set = planner.writer().operators();
-  return set.records.data()[set.find({.code = static_cast<std::int32_t>(code)})].prepare(planner);
-}
-
-constexpr bool has_known_bounds(const auto& slice) noexcept {
-  return slice.input(1).place.known && slice.input(2).place.known;
-}
-
-/// A slice that a `RowUpdate` will absorb has no result of its own, and gives its input.
-[[gnu::cold]] constexpr Status prepare_slice_in_loop(Planner& planner) noexcept {
+/// Whether the result of SLICE number `index` goes to such a join, soon after it.
+constexpr bool feeds_such_a_join(const Graph& graph, Index index) noexcept {
   constexpr Index reach = 64;  // Keeps the time linear.
-  const Graph& graph = planner.writer().graph();
-  const Index own = planner.context().node;
-  const std::int32_t result = graph.outputs_of(graph.nodes[own])[0];
-  const Index end = has_known_bounds(planner) ? 0 : min_of(own + reach, graph.nodes.size);
-  for (Index index = own + 1; index < end; ++index) {
+  const std::int32_t result = graph.outputs_of(graph.nodes[index])[0];
+  for (const Index end = min_of(index + reach, graph.nodes.size); ++index < end;) {
     const Node& node = graph.nodes[index];
     if (joins_two_slices(graph, node) &&
         (graph.inputs_of(node)[0] == result || graph.inputs_of(node)[2] == result))
-      return planner.set_output(planner.input(0));
+      return true;
   }
-  return prepare_as_usual(planner, Builtin::Slice);
+  return false;
 }
 
 /// Whether the tensor that the node slices is a value of the loop, which only the two slices and
@@ -107,14 +95,12 @@ constexpr Result<RowUpdate> describe_update(const Value& rows, const Value& row,
   return update;
 }
 
-[[gnu::cold]] constexpr Status prepare_join_in_loop(Planner& planner) noexcept {
+/// For a node that `joins_two_slices`.
+constexpr Status plan_row_update(Planner& planner) noexcept {
   const Graph& graph = planner.writer().graph();
   const Node& node = graph.nodes[planner.context().node];
   const Producer before = planner.producer(0);
   const Producer after = planner.producer(2);
-  if (!joins_two_slices(graph, node) || (has_known_bounds(before) && has_known_bounds(after)))
-    return prepare_as_usual(planner, Builtin::Concatenation);
-
   const Value rows = before.input(0);
   const Value operands[]{planner.dense(planner.input(1)), planner.dense(before.input(1)),
                          planner.dense(before.input(2)), planner.dense(after.input(1)),
@@ -138,17 +124,6 @@ constexpr Result<RowUpdate> describe_update(const Value& rows, const Value& row,
       RowUpdate::run, *update, std::span<const Value>{operands}, result,
       {.cost_per_unit = 2 * operands[0].size() * size_of(rows.type), .can_fail = true});
   return planner.set_output(result);
-}
-
-inline constexpr Operator slice_in_loop{&ops::Slice::signature, nullptr, prepare_slice_in_loop};
-inline constexpr Operator join_in_loop{&ops::Concatenation::signature, nullptr,
-                                       prepare_join_in_loop};
-
-/// The operator that a node has within the body of a loop.
-constexpr const Operator* adapt_to_loop(const Operator* op) noexcept {
-  for (const Operator* own : {&slice_in_loop, &join_in_loop})
-    if (is_same_address(op->signature, own->signature)) return own;
-  return op;
 }
 
 }  // namespace windrow::detail

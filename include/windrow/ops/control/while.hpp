@@ -3,7 +3,7 @@
 /// where it is, so weights are still constants within the loop.
 #pragma once
 
-#include <windrow/ops/control/row_update.hpp>
+#include <windrow/ops/control/in_loop.hpp>
 
 namespace windrow::ops {
 
@@ -22,7 +22,7 @@ struct While {
     using namespace detail::tflite;
     Subgraph condition = inliner.open(call, tag::while_loop, while_loop::condition);
     Subgraph body = inliner.open(call, tag::while_loop, while_loop::body);
-    body.adapt = adapt_to_loop;
+    condition.adapt = body.adapt = adapt_to_loop;
     const TensorList values = body.inputs();
     const TensorList next = body.outputs();
     for (const TensorList& list : {condition.inputs(), values})
