@@ -1,4 +1,4 @@
-// `windrow run MODEL [--sequence] --input FILE --output-dir DIR`, for the one model that was
+// `windrow run MODEL [--sequence] [--input FILE]... --output-dir DIR`, for the one model that was
 // compiled in.
 #include <iostream>
 #include <memory>
@@ -9,50 +9,73 @@
 
 namespace {
 
-using Compiled = windrow::StaticModel<embedded_model>;
+using namespace windrow;
+using Compiled = StaticModel<embedded_model>;
 
-windrow::Shape stacked(windrow::Index length, const windrow::Shape& entry) {
-  windrow::Shape shape{length};
-  for (const windrow::Index extent : entry) shape.push_back(extent);
-  return shape;
-}
+/// The entries of one input or output.
+struct Entries {
+  TensorInfo info;
+  Array array{};
 
-windrow::Status call(auto& model, const auto* input, auto* output) {
+  [[nodiscard]] Shape shape(bool is_sequence, Index length) const {
+    Shape stacked{length};
+    for (const Index extent : info.shape) stacked.push_back(extent);
+    return is_sequence ? stacked : info.shape;
+  }
+
+  template <typename Accessor>
+  Accessor at(Index entry) {
+    return Accessor{reinterpret_cast<detail::PointeeOf<Accessor>*>(array.bytes.data()) +
+                    entry * info.shape.size()};
+  }
+};
+
+Status call(auto& model, const auto&... tensors) {
   if constexpr (Compiled::can_fail) {
-    return model(Compiled::Input<0>{input}, Compiled::Output<0>{output});
+    return model(tensors...);
   } else {
-    model(Compiled::Input<0>{input}, Compiled::Output<0>{output});
+    model(tensors...);
     return {};
   }
 }
 
-windrow::Failure run(bool is_sequence, const std::filesystem::path& file,
-                     const std::filesystem::path& folder) {
-  constexpr windrow::TensorInfo in = Compiled::input_info<0>;
-  constexpr windrow::TensorInfo out = Compiled::output_info<0>;
-  const auto input = windrow::read_npy(file, in.type);
-  WINDROW_TRY(input);
-  const windrow::Index length = is_sequence ? input->shape[0] : 1;
-  if (input->shape != (is_sequence ? stacked(length, in.shape) : in.shape))
-    return windrow::Status{windrow::Error::ExtentMismatch};
+template <Index... in, Index... out>
+Failure run(std::integer_sequence<Index, in...> /*inputs*/,
+            std::integer_sequence<Index, out...> /*outputs*/, bool is_sequence, char** flags) {
+  Entries inputs[]{{Compiled::input_info<in>}...};
+  Entries outputs[]{{Compiled::output_info<out>}...};
+  Index length = 1;
+  for (Entries& input : inputs) {
+    auto array = read_npy(flags[1], input.info.type);
+    WINDROW_TRY(array);
+    input.array = *array;
+    if (is_sequence && &input == inputs) length = array->shape[0];
+    if (array->shape != input.shape(is_sequence, length)) return Status{Error::ExtentMismatch};
+    flags += 2;
+  }
+  for (Entries& output : outputs)
+    output.array.bytes.resize(output.info.bytes() * static_cast<std::size_t>(length));
 
-  const windrow::Shape shape = is_sequence ? stacked(length, out.shape) : out.shape;
-  std::vector<windrow::ElementOf<out.type>> output(static_cast<std::size_t>(shape.size()));
-  const auto* const elements =
-      reinterpret_cast<const windrow::ElementOf<in.type>*>(input->bytes.data());
   const auto model = std::make_unique<Compiled>();
-  for (windrow::Index entry = 0; entry < length; ++entry)
+  for (Index entry = 0; entry < length; ++entry)
+    WINDROW_TRY(call(*model, inputs[in].template at<Compiled::Input<in>>(entry)...,
+                     outputs[out].template at<Compiled::Output<out>>(entry)...));
+  for (const Entries& output : outputs)
     WINDROW_TRY(
-        call(*model, elements + entry * in.shape.size(), output.data() + entry * out.shape.size()));
-  return windrow::write_npy(folder / "output_0.npy", out.type, shape, output.data());
+        write_npy(std::string{flags[1]} + "/output_" + std::to_string(&output - outputs) + ".npy",
+                  output.info.type, output.shape(is_sequence, length), output.array.bytes.data()));
+  return {};
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
-  const bool is_sequence = count == 8;
-  if (count != 7 && !is_sequence) return 2;
-  const windrow::Failure failure = run(is_sequence, arguments[count - 3], arguments[count - 1]);
+  constexpr int flags = 2 * Compiled::input_count + 2;
+  const bool is_sequence = count == flags + 4;
+  if (count != flags + 3 && !is_sequence) return 2;
+  const Failure failure = run(std::make_integer_sequence<Index, Compiled::input_count>{},
+                              std::make_integer_sequence<Index, Compiled::output_count>{},
+                              is_sequence, arguments + count - flags);
   std::cerr << failure.message();
   return failure.ok() ? 0 : 1;
 }

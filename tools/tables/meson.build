@@ -20,17 +20,20 @@ if not is_gcc and (host_machine.system() != 'linux' or meson.is_cross_build())
 endif
 
 wanted = get_option('tables')
-wants_native = 'native' in wanted and not meson.is_cross_build()
 chosen = []
+wants_best = 'best' in wanted
 foreach row : instruction_sets
   if cpp.get_define(row[1]) != ''
     break  # The baseline is as good.
   endif
-  if 'all' in wanted or row[0] in wanted or (wants_native and cpp.get_define(row[1], args: '-march=native') != '')
-    chosen += cpp.has_multi_arguments(row[2]) ? [row] : []
+  is_native = not meson.is_cross_build() and cpp.get_define(row[1], args: '-march=native') != ''
+  is_wanted = 'all' in wanted or row[0] in wanted or (is_native and (wants_best or 'native' in wanted))
+  if is_wanted and cpp.has_multi_arguments(row[2])
+    chosen += [row]
+    wants_best = wants_best and not is_native
   endif
 endforeach
-if 'all' in wanted or 'native' in wanted or 'baseline' in wanted
+if 'all' in wanted or 'native' in wanted or 'baseline' in wanted or wants_best
   chosen += [['baseline', '', []]]
 endif
 assert(chosen != [], 'this compiler and target have none of the tables: ' + ', '.join(wanted))
