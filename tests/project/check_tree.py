@@ -71,6 +71,22 @@ def macro_clashes() -> Iterator[str]:
             yield f"{header.relative_to(HEADERS)} has `{name}`, a macro in Arduino, Windows or Qt"
 
 
+def hidden_names() -> Iterator[str]:
+    """Code in `detail` would find one name or the other, by the order of the includes."""
+    names: dict[str, set[str]] = {"windrow": set(), "windrow::detail": set()}
+    for header in HEADERS.rglob("*.hpp"):
+        opened = []
+        for line in header.read_text().splitlines():
+            if found := re.match(r"namespace ([\w:]+) \{", line):
+                opened.append(found[1])
+            elif line.startswith("}  // namespace") and "WINDROW_ISA" not in line:
+                opened.pop()
+            elif found := re.match(r"(?:struct|class|using|concept|enum class) (\w+)", line):
+                names.get("::".join(opened), set()).add(found[1])
+    for name in sorted(names["windrow"] & names["windrow::detail"]):
+        yield f"detail::{name} hides the public {name}"
+
+
 def lost_headers() -> Iterator[str]:
     for released in sorted((ROOT / "tests" / "api").glob("headers_*.txt")):
         for path in released.read_text().split():
@@ -118,6 +134,7 @@ def unbuilt_files() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    checks = header_faults, macro_clashes, lost_headers, edited_records, page_faults, unbuilt_files
+    of_headers = header_faults, macro_clashes, hidden_names, lost_headers
+    checks = *of_headers, edited_records, page_faults, unbuilt_files
     faults = [fault for check in checks for fault in check()]
     sys.exit("\n".join(faults) or None)

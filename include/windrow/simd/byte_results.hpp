@@ -62,13 +62,13 @@ class ByteResults {
   WINDROW_INLINE ByteResults(std::int32_t zero_point, std::int32_t low, std::int32_t high) noexcept
       : store_{zero_point, low, high} {}
 
-  [[nodiscard]] WINDROW_INLINE Bytes narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
+  [[nodiscard]] WINDROW_INLINE ByteVector narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
     std::int8_t all[register_bytes];
     store_(all, a, b);
     store_(all + register_bytes / 2, c, d);
     return load_bytes(all);
   }
-  WINDROW_INLINE static Bytes in_order(Bytes narrowed) noexcept { return narrowed; }
+  WINDROW_INLINE static ByteVector in_order(ByteVector narrowed) noexcept { return narrowed; }
 
  private:
   Int8Store store_;

@@ -12,26 +12,26 @@ namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
 /// The bytes of an `Ints` or a `Floats`.
-using Bytes [[gnu::vector_size(sizeof(Ints))]] = std::int8_t;
-inline constexpr Index register_bytes = sizeof(Bytes);
+using ByteVector [[gnu::vector_size(sizeof(Ints))]] = std::int8_t;
+inline constexpr Index register_bytes = sizeof(ByteVector);
 
-WINDROW_INLINE Bytes load_bytes(const void* from) noexcept {
-  Bytes value;
+WINDROW_INLINE ByteVector load_bytes(const void* from) noexcept {
+  ByteVector value;
   __builtin_memcpy(&value, from, sizeof value);
   return value;
 }
 
-WINDROW_INLINE void store_bytes(void* to, Bytes value) noexcept {
+WINDROW_INLINE void store_bytes(void* to, ByteVector value) noexcept {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
 template <typename T>
-WINDROW_INLINE Bytes as_bytes(Vector<T> value) noexcept {
-  return __builtin_bit_cast(Bytes, value.data);
+WINDROW_INLINE ByteVector as_bytes(Vector<T> value) noexcept {
+  return __builtin_bit_cast(ByteVector, value.data);
 }
 
 template <typename T>
-WINDROW_INLINE Vector<T> as_lanes(Bytes value) noexcept {
+WINDROW_INLINE Vector<T> as_lanes(ByteVector value) noexcept {
   return Vector<T>{__builtin_bit_cast(decltype(Vector<T>::data), value)};
 }
 

@@ -44,7 +44,7 @@ struct Staging {
   }
 
   /// Of a register of elements that need no widening.
-  WINDROW_INLINE static Bytes converted(Bytes elements) noexcept {
+  WINDROW_INLINE static ByteVector converted(ByteVector elements) noexcept {
     return elements ^ static_cast<std::int8_t>(staging_offset<Steps>);
   }
 

@@ -117,11 +117,12 @@ class OuterProducts {
       const Staged* const band = stage(image, y.origin(row), band_rows(y, rows), scratch);
       T* const output = operands.output + (batch * y.output + row) * x.output * filters;
       for (; filter < filters && unit < range.end; filter += panel_width_, ++unit)
-        Tiles<T, Steps>::multiply(walk_,
-                                  TileEnds<T>::of(operands, arithmetic_, filter,
-                                                  min_of(panel_width_, filters - filter), filter),
-                                  {band, operands.weights + filter * walk_.steps * Steps::group,
-                                   output + filter, rows * x.output});
+        RegisterTiles<T, Steps>::multiply(
+            walk_,
+            TileEnds<T>::of(operands, arithmetic_, filter, min_of(panel_width_, filters - filter),
+                            filter),
+            {band, operands.weights + filter * walk_.steps * Steps::group, output + filter,
+             rows * x.output});
       if ((row += rows) == y.output) row = 0, ++batch;
     }
   }
@@ -154,7 +155,7 @@ class OuterProducts {
     if (strips > 1 || (panels_ % 2 != 0 && y.output * x.output >= 32)) strips += strips % 2;
     // Narrow rows go in multiples of a tile, so that only an image's last tile is short. A few
     // strips must stay even, though, for the threads' sake.
-    const Index tile = strips > 4 ? Tiles<T, Steps>::rows_for(packed.panels.vectors) : 2;
+    const Index tile = strips > 4 ? RegisterTiles<T, Steps>::rows_for(packed.panels.vectors) : 2;
     Index strip = ceil_div(y.output, strips);
     while (x.output < tile && strip * x.output % tile != 0) ++strip;
     return min_of(strip, y.output);

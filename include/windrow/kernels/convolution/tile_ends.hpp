@@ -108,7 +108,8 @@ struct TileEnds<std::int8_t> {
   WINDROW_INLINE void write(const Ints* sums, std::int8_t* output, Index pitch) const noexcept {
     constexpr Index together = min_of(register_bytes / size, rows);
     constexpr Index taken = min_of<Index>(vectors == 3 ? 3 : 4, count);
-    const Bytes bytes = results.narrow(sums[0], sums[1 % taken], sums[2 % taken], sums[3 % taken]);
+    const ByteVector bytes =
+        results.narrow(sums[0], sums[1 % taken], sums[2 % taken], sums[3 % taken]);
     store_pieces<size, together>(output, pitch, ByteResults::in_order(bytes), width);
     if constexpr (rows > together)
       write<rows - together, vectors, size, count - taken>(sums + taken, output + together * pitch,

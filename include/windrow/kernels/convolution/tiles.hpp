@@ -30,7 +30,7 @@ struct PatchWalk {
 };
 
 template <typename T, typename Steps>
-class Tiles {
+class RegisterTiles {
   using Staged = typename Steps::Staged;
   using Panel = Panels<Steps>;
 

@@ -14,7 +14,7 @@ inline namespace WINDROW_ISA {
 template <Index side>
 class Winograd {
   using Filter = MinimalFilter<side>;
-  using Product = Tiles<float, Dot<float>>;
+  using Product = RegisterTiles<float, Dot<float>>;
   static constexpr Index points = side + 2;
   static constexpr Index width = lanes<float>;
 

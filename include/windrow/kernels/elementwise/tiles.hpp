@@ -169,9 +169,9 @@ WINDROW_INLINE bool try_one_row(const Loops<count>& loops, const RowRoutine& rou
     const Byte* const input = std::exchange(grids[i].at, blocks[i]);
     const Index size = length * grids[i].step;
     for (Index at = 0; at < routine.block * grids[i].step; at += register_bytes)
-      store_bytes(
-          blocks[i] + at,
-          at < size ? load_first_bytes(input + at, min_of(size - at, register_bytes)) : Bytes{});
+      store_bytes(blocks[i] + at,
+                  at < size ? load_first_bytes(input + at, min_of(size - at, register_bytes))
+                            : ByteVector{});
   }
   routine.run(routine.op, {routine.block, 1}, grids);
   for (Index at = 0, size = length * grids[count - 1].step; at < size; at += register_bytes)

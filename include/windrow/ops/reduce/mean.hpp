@@ -7,14 +7,14 @@
 
 namespace windrow::detail {
 
-using MeanKernel = TypedKernel<decltype(plan_mean<float>)>;
+using MeanRow = TypedKernel<decltype(plan_mean<float>)>;
 
-constexpr Status plan_mean_node(Planner& planner, std::span<const MeanKernel> kernels) noexcept {
+constexpr Status plan_mean_node(Planner& planner, std::span<const MeanRow> kernels) noexcept {
   const Value& input = planner.input(0);
   const auto reduction = reduction_of(planner, input.layout, planner.descriptor<MeanDescriptor>());
   WINDROW_TRY(reduction);
 
-  const Result<MeanKernel> kernel = find_kernel(kernels, input.type);
+  const Result<MeanRow> kernel = find_kernel(kernels, input.type);
   WINDROW_TRY(kernel);
   const TensorInfo& declared = planner.declared_output();
   WINDROW_TRY(expect_type(Subject::Output, declared.type, input.type));
@@ -33,10 +33,9 @@ void mean_step(const Call& call) noexcept {
 }
 
 template <TypeSet set>
-inline constexpr auto mean_kernels =
-    rows_for<MeanKernel, set, float, std::int8_t>([]<typename T>(T) {
-      return MeanKernel{data_type_of<T>, plan_mean<T>, mean_step<T>};
-    });
+inline constexpr auto mean_kernels = rows_for<MeanRow, set, float, std::int8_t>([]<typename T>(T) {
+  return MeanRow{data_type_of<T>, plan_mean<T>, mean_step<T>};
+});
 
 }  // namespace WINDROW_ISA
 }  // namespace windrow::detail

@@ -16,7 +16,7 @@ class Int8Products {
   static constexpr Index width = 4;
   static constexpr Index parts = width / Group::width;
   struct Operand {
-    std::uint32_t even;  ///< Bytes 0 and 2, as halfwords.
+    std::uint32_t even;  ///< ByteVector 0 and 2, as halfwords.
     std::uint32_t odd;
   };
 

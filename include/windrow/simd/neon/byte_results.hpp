@@ -16,11 +16,11 @@ class ByteResults {
         low_{vdupq_n_s8(static_cast<std::int8_t>(low))},
         high_{vdupq_n_s8(static_cast<std::int8_t>(high))} {}
 
-  [[nodiscard]] WINDROW_INLINE Bytes narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
+  [[nodiscard]] WINDROW_INLINE ByteVector narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
     const int8x16_t bytes = vqmovn_high_s16(vqmovn_s16(halfwords(a, b)), halfwords(c, d));
-    return __builtin_bit_cast(Bytes, vminq_s8(vmaxq_s8(bytes, low_), high_));
+    return __builtin_bit_cast(ByteVector, vminq_s8(vmaxq_s8(bytes, low_), high_));
   }
-  WINDROW_INLINE static Bytes in_order(Bytes narrowed) noexcept { return narrowed; }
+  WINDROW_INLINE static ByteVector in_order(ByteVector narrowed) noexcept { return narrowed; }
 
  private:
   [[nodiscard]] WINDROW_INLINE int16x8_t halfwords(Ints a, Ints b) const noexcept {

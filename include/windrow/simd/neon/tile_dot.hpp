@@ -11,7 +11,7 @@ inline namespace WINDROW_ISA {
 
 struct ByteDot {
   using Staged = std::int8_t;
-  using Operand = Bytes;
+  using Operand = ByteVector;
   using Sum = int32x4_t;
   static constexpr Index depth = 16;
   static constexpr Index group = 4;

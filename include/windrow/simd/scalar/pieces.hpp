@@ -22,21 +22,21 @@ WINDROW_INLINE void copy_few_bytes(const Byte* from, Index count, Byte* to) noex
   if constexpr (size > 1) copy_few_bytes<size / 2>(from, count, to);
 }
 
-WINDROW_NOINLINE inline Bytes load_first_bytes(const void* from, Index count) noexcept {
+WINDROW_NOINLINE inline ByteVector load_first_bytes(const void* from, Index count) noexcept {
   Byte all[register_bytes]{};
   copy_few_bytes(static_cast<const Byte*>(from), count, all);
   return load_bytes(all);
 }
 
-WINDROW_NOINLINE inline void store_short_pieces(Byte* to, Index pitch, Bytes value, Index width,
-                                                Index size, Index count) noexcept {
+WINDROW_NOINLINE inline void store_short_pieces(Byte* to, Index pitch, ByteVector value,
+                                                Index width, Index size, Index count) noexcept {
   Byte all[register_bytes];
   store_bytes(all, value);
   for (Index i = 0; i < count; ++i) copy_few_bytes(all + i * size, width, to + i * pitch);
 }
 
 template <Index size, Index count>
-WINDROW_INLINE void store_pieces(void* to, Index pitch, Bytes value, Index width) noexcept {
+WINDROW_INLINE void store_pieces(void* to, Index pitch, ByteVector value, Index width) noexcept {
   Byte* const first = static_cast<Byte*>(to);
   if (width == size) [[likely]] {
     WINDROW_UNROLLED

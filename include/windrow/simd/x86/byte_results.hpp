@@ -95,12 +95,12 @@ class ByteResults {
         low_{splat(static_cast<Bound>(low))},
         high_{splat(static_cast<Bound>(high))} {}
 
-  [[nodiscard]] WINDROW_INLINE Bytes narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
+  [[nodiscard]] WINDROW_INLINE ByteVector narrow(Ints a, Ints b, Ints c, Ints d) const noexcept {
     const Vector<std::int8_t> bytes = WINDROW_MM(packs_epi16)(halfwords(a, b), halfwords(c, d));
     return as_bytes(clamped(bytes));
   }
 
-  WINDROW_INLINE static Bytes in_order(Bytes narrowed) noexcept {
+  WINDROW_INLINE static ByteVector in_order(ByteVector narrowed) noexcept {
 #if WINDROW_SIMD_X86 == 512
     const __m512i order = _mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0);
     return as_bytes(Ints{_mm512_permutexvar_epi32(order, as_lanes<std::int32_t>(narrowed))});

@@ -15,12 +15,12 @@ constexpr std::uint64_t first_bytes(Index count) noexcept {
   return ~std::uint64_t{0} >> (register_bytes - count);
 }
 
-WINDROW_INLINE Bytes load_first_bytes(const void* from, Index count) noexcept {
-  return reinterpret_cast<Bytes>(_mm512_maskz_loadu_epi8(first_bytes(count), from));
+WINDROW_INLINE ByteVector load_first_bytes(const void* from, Index count) noexcept {
+  return reinterpret_cast<ByteVector>(_mm512_maskz_loadu_epi8(first_bytes(count), from));
 }
 
 template <Index size, Index count>
-WINDROW_INLINE void store_pieces(void* to, Index pitch, Bytes value, Index width) noexcept {
+WINDROW_INLINE void store_pieces(void* to, Index pitch, ByteVector value, Index width) noexcept {
   const auto all = reinterpret_cast<__m512i>(value);
   if (count > 1 && pitch == size)
     return _mm512_mask_storeu_epi8(to, first_bytes(size * count), all);

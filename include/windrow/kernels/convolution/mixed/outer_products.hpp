@@ -57,7 +57,7 @@ class MixedOuterProducts : OuterProducts<std::int8_t, Steps> {
   using Base = OuterProducts<std::int8_t, Steps>;
   using Staged = typename Steps::Staged;
   using Stage = Staging<std::int8_t, Steps>;
-  using Product = Tiles<std::int8_t, Steps>;
+  using Product = RegisterTiles<std::int8_t, Steps>;
   static constexpr Index lanes = Panels<Steps>::lanes;
   static constexpr Index batch = 48;  ///< Positions that are finished together: whole tiles.
 

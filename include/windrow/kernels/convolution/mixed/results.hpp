@@ -163,7 +163,7 @@ struct MixedBytes {
           if (offsets != nullptr) all[i] = all[i] - load_vector(offsets + own * width);
         }
         rescale_tile<vectors, 4>(column.blocks, quick, all);
-        const Bytes bytes =
+        const ByteVector bytes =
             ByteResults::in_order(results.narrow(all[0], all[1], all[2], all[3])) ^ flip;
         Byte* const to = column.output + row * output_pitch;
         if (column.rows - row >= together)
@@ -173,7 +173,7 @@ struct MixedBytes {
       }
     }
 
-    WINDROW_NOINLINE void store_last_rows(Byte* to, Bytes bytes, Index size, Index rows,
+    WINDROW_NOINLINE void store_last_rows(Byte* to, ByteVector bytes, Index size, Index rows,
                                           Index filters) const noexcept {
       Byte all[2 * register_bytes]{};
       store_bytes(all, bytes);
