@@ -93,7 +93,7 @@ class BilinearStrip {
       return Mixing<T>::down(load_vector(above + at), load_vector(below + at), splat(share));
     };
     const Index last = pixels_ * depth_ - width;
-    if (last < 0) {
+    if (width > 1 && last < 0) {
       T all[static_cast<std::size_t>(width)];
       put(all, mixed(0));
       __builtin_memcpy(to, all, static_cast<std::size_t>(pixels_ * depth_) * sizeof(T));
