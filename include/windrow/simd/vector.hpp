@@ -76,6 +76,13 @@ WINDROW_INLINE Vector<T> lane_clamp(Vector<T> value, Vector<T> low, Vector<T> hi
   return lane_min(lane_max(value, low), high);
 }
 
+/// Wraps. For SSE2, xsimd's `*` multiplies signed scalars, which must not overflow.
+WINDROW_INLINE Ints lane_low_product(Ints a, Ints b) noexcept {
+  using Words [[gnu::vector_size(sizeof(Ints))]] = std::uint32_t;
+  const Words product = __builtin_bit_cast(Words, a.data) * __builtin_bit_cast(Words, b.data);
+  return Ints{__builtin_bit_cast(decltype(a.data), product)};
+}
+
 /// Folds the lanes into one value with `combine`, first lane first.
 template <typename T, typename Combine>
 WINDROW_INLINE T reduce_lanes(Vector<T> value, Combine combine) noexcept {

@@ -220,6 +220,7 @@ struct MixedHalfwords {
         given;  // Copies, which no store can be suspected of changing.
     const MixedSums sums = given_sums;
     const auto& [zero_point, low, high] = arithmetic.stage;
+    const Ints factor = splat(static_cast<std::int32_t>(sums.factor));
     const Block* block =
         reinterpret_cast<const Block*>(operands.table) + sums.filters.begin / width;
     for (Index filter = sums.filters.begin; filter < sums.filters.end; filter += width, ++block) {
@@ -231,7 +232,7 @@ struct MixedHalfwords {
       Index at = filter - sums.filters.begin;
       for (Index row = sums.positions.begin; row < sums.positions.end; ++row, at += sums.pitch) {
         Ints results = load_vector(block->start) + load_vector(sums.low + at) +
-                       load_vector(sums.high + at) * splat(static_cast<std::int32_t>(sums.factor));
+                       lane_low_product(load_vector(sums.high + at), factor);
         if (arithmetic.rounds_twice != 0)
           results = lane_rescale(results, mantissa, exponent);
         else if (block->is_wide[0] == 0)
@@ -254,7 +255,8 @@ struct MixedHalfwords {
   /// An odd number is then never halfway, so it makes no odds where the shift sends halves.
   WINDROW_INLINE static Ints round_once(Ints sums, Ints mantissa, Ints exponent) noexcept {
     const Ints one = splat<std::int32_t>(1);
-    const Ints floor = lane_high_product(sums, mantissa) - (sums * mantissa >> 30 & one);
+    const Ints floor =
+        lane_high_product(sums, mantissa) - (lane_low_product(sums, mantissa) >> 30 & one);
     return lane_rounding_shift(floor | one, splat<std::int32_t>(0) - exponent);
   }
 
