@@ -85,8 +85,8 @@ struct Depthwise {
     const T* image = input + row / y.positions() * y.extent * x.extent * input_channels;
     Sum total = 0;
     for_each_tap(y, x, row % y.positions(), pixel % x.positions(), [&](int under, int tap) {
-      total += (image[under * input_channels + channel / multiplier] - zero_point) *
-               weights[tap * channels() + channel];
+      const T value = image[under * input_channels + channel / multiplier];
+      total += (value - zero_point) * weights[tap * channels() + channel];
     });
     return total;
   }

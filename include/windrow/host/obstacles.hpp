@@ -141,9 +141,11 @@ inline std::string list_obstacles(std::span<const Byte> file, const OperatorSet&
     }
   }
   std::string lines;
-  for (const auto& [what, where, advice, others] : found)
-    lines += "\n  " + where + (others > 0 ? " and " + std::to_string(others) + " more" : "") +
-             ": " + what + "; " + advice;
+  for (const auto& [what, where, advice, others] : found) {
+    lines.append("\n  ").append(where);
+    if (others > 0) lines.append(" and ").append(std::to_string(others)).append(" more");
+    lines.append(": ").append(what).append("; ").append(advice);
+  }
   return reader.ok() ? lines : "";
 }
 
