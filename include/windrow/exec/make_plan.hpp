@@ -11,15 +11,14 @@ namespace windrow::detail {
 /// Gives room to the tables whose sizes the graph tells.
 inline void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& graph) noexcept {
   plan.tensors.size = graph.tensors.size;
-  plan.at_hand.size = graph.most_operands;
+  plan.at_hand.size = max_of<Index>(graph.most_operands, graph.outputs.size);
   plan.declared.size = graph.most_outputs;
   plan.inputs.size = graph.inputs.size;
-  plan.outputs.size = graph.outputs.size;
   storage.place(plan.tensors);
   storage.place(plan.at_hand);
   storage.place(plan.declared);
   storage.place(plan.inputs);
-  storage.place(plan.outputs);
+  plan.outputs = plan.at_hand;  // They are listed when no node is at hand any more.
 }
 
 /// Gives room to the tables whose sizes counting found.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <windrow/core/config.hpp>
 #include <windrow/core/operator_codes.hpp>
 
 namespace windrow::detail::armnn {

@@ -68,6 +68,11 @@ struct ExactSum {
   std::int32_t b_sign;
 
   static constexpr std::int32_t shrink(std::int32_t value, Multiplier scale) noexcept {
+    if (scale.exponent > 0) [[unlikely]] {
+      value = sizeof(T) == 1 ? saturate<std::int16_t>(value)
+                             : clamp(value, -held_limit(scale), held_limit(scale));
+      value <<= std::exchange(scale.exponent, 0);
+    }
     return rounding_shift(high_product(value, scale.mantissa), -scale.exponent);
   }
 
@@ -80,21 +85,15 @@ struct ExactSum {
   constexpr std::int32_t operator()(T a, T b) const noexcept {
     const std::int32_t left = shrink((a - a_zero) << headroom, a_scale);
     const std::int32_t right = shrink((b - b_zero) << headroom, b_scale);
-    std::int32_t sum = left + b_sign * right;
-    Multiplier scale = out_scale;
-    if (scale.exponent > 0) [[unlikely]] {
-      sum = sizeof(T) == 1 ? saturate<std::int16_t>(sum)
-                           : clamp(sum, -held_limit(scale), held_limit(scale));
-      sum <<= std::exchange(scale.exponent, 0);
-    }
-    return wrapping_sum(shrink(sum, scale), out_zero);
+    return wrapping_sum(shrink(left + b_sign * right, out_scale), out_zero);
   }
 
+  /// For bytes, only if no exponent is positive.
   WINDROW_INLINE Ints operator()(Ints a, Ints b) const noexcept {
     const Ints left = shrink((a - splat(a_zero)) << headroom, a_scale);
     const Ints right = shrink((b - splat(b_zero)) << headroom, b_scale);
     const Ints sum = b_sign < 0 ? left - right : left + right;
-    if (out_scale.exponent > 0) [[unlikely]]
+    if (sizeof(T) > 1 && out_scale.exponent > 0) [[unlikely]]
       return lane_rescale_held(sum, out_scale) + splat(out_zero);
     return shrink(sum, out_scale) + splat(out_zero);
   }
@@ -212,7 +211,7 @@ struct QuantizedSum {
     if constexpr (sizeof(T) > 1)
       run_exactly(a, b, out);
     else if (!try_estimates(a, b, out)) [[unlikely]]
-      settle_doubt(*this, a, b, out);
+      (exact.out_scale.exponent > 0 ? settle_singly : settle_doubt)(*this, a, b, out);
   }
 
   template <typename Use>
@@ -233,6 +232,12 @@ struct QuantizedSum {
                                             T* out) noexcept {
 #pragma GCC unroll 1
     for (Index i = 0; i < block; i += lanes<std::int32_t>) sum.run_exactly(a + i, b + i, out + i);
+  }
+
+  /// For the tiny scale of a dead branch. It is apart so that other compiled models omit it.
+  WINDROW_RARE static void settle_singly(QuantizedSum sum, const T* a, const T* b,
+                                         T* out) noexcept {
+    for (Index i = 0; i < block; ++i) out[i] = sum.clamped(sum.exact(a[i], b[i]));
   }
 
   [[nodiscard]] constexpr T clamped(std::int32_t value) const noexcept {

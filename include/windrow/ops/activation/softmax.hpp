@@ -28,7 +28,7 @@ constexpr Status plan_softmax_node(Planner& planner,
 inline namespace WINDROW_ISA {
 
 template <typename T>
-void softmax_step(const Call& call) noexcept {
+inline void softmax_step(const Call& call) noexcept {
   run_softmax(call.parameters<SoftmaxPlan>(), call.in<T>(0), call.out<T>(), call.range());
 }
 

@@ -96,7 +96,7 @@ WINDROW_COLD constexpr Status plan_pool_node(Planner& planner, const PoolOptions
 inline namespace WINDROW_ISA {
 
 template <Pooling pooling, typename T>
-void pool_step(const Call& call) noexcept {
+inline void pool_step(const Call& call) noexcept {
   run_pool<pooling>(call.parameters<PoolPlan<T>>(), call.in<T>(0), call.out<T>(), call.range());
 }
 
