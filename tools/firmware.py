@@ -191,15 +191,16 @@ def print_table(rows: list[Figures]) -> None:
 
 
 def regressions(rows: list[Figures], baseline: Path) -> Iterator[str]:
-    """Compares with a table that `print_table` wrote. RAM may not grow, nor the rest by over 3%."""
+    """Compares with a table that `print_table` wrote. RAM may not grow, nor the rest by over 3%.
+    A figure that is known to have grown more is followed by its ceiling, in brackets."""
     lines = [line.strip("| ").split(" | ") for line in baseline.read_text().splitlines()[2:]]
     earlier = {tuple(cells[:3]): cells[3:-1] for cells in lines}
     for row in rows:
         name = row.board, row.model, row.mode
         figures = list(asdict(row).items())[3:-1]
         for (figure, now), text in zip(figures, earlier[name], strict=True):
-            then = int(text.replace(",", ""))
-            if now > then * (1 if figure == "ram_bytes" else 1.03):
+            then, *ceiling = (int(word.strip("()").replace(",", "")) for word in text.split())
+            if now > (ceiling[0] if ceiling else then * (1 if figure == "ram_bytes" else 1.03)):
                 yield f"{' '.join(name)}: {figure} grew from {then:,} to {now:,}"
 
 

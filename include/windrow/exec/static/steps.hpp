@@ -193,6 +193,20 @@ struct StaticSteps {
              further});
   }
 
+  /// A routine without weights tends to be inlined. This keeps its variables off the stack that the
+  /// filters, which go deepest, stand on.
+  template <Index index>
+  WINDROW_NOINLINE static void call_apart(Byte* memory, const void* const* ports) noexcept {
+    constexpr Index units = plan.steps[index].units;
+    const StaticSteps steps{memory, ports, nullptr};
+    steps.call<index>(steps.scratch_of<index>(), 0, units);
+  }
+
+  template <Index index>
+  [[nodiscard]] WINDROW_INLINE Byte* scratch_of() const noexcept {
+    return address<static_operand(plan, {plan.steps[index].scratch})>();
+  }
+
   /// For a step that has more operands than a `Call` holds, or that can fail.
   template <Index index, Index... slot>
   void call_further(Byte* scratch, std::integer_sequence<Index, slot...> /*all*/) const noexcept {
@@ -238,13 +252,15 @@ struct StaticSteps {
       constexpr Index inputs = plan.steps[index].inputs;
       constexpr Index outputs = plan.steps[index].outputs;
       constexpr Index units = plan.steps[index].units;
-      Byte* const scratch = address<static_operand(plan, {plan.steps[index].scratch})>();
+      Byte* const scratch = scratch_of<index>();
       if constexpr (opens_region(plan.steps[index].role))
         run_region<index>();
       else if constexpr (plan.steps[index].pointwise)
         run_pointwise<index>(scratch, std::make_integer_sequence<Index, group>{});
       else if constexpr (inputs > Call::max_inputs || outputs > 1 || plan.steps[index].can_fail)
         call_further<index>(scratch, std::make_integer_sequence<Index, inputs + outputs>{});
+      else if constexpr (inputs == 1)
+        call_apart<index>(memory, ports);
       else
         call<index>(scratch, 0, units);
     }

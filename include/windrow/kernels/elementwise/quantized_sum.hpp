@@ -88,12 +88,11 @@ struct ExactSum {
     return wrapping_sum(shrink(left + b_sign * right, out_scale), out_zero);
   }
 
-  /// For bytes, only if no exponent is positive.
   WINDROW_INLINE Ints operator()(Ints a, Ints b) const noexcept {
     const Ints left = shrink((a - splat(a_zero)) << headroom, a_scale);
     const Ints right = shrink((b - splat(b_zero)) << headroom, b_scale);
     const Ints sum = b_sign < 0 ? left - right : left + right;
-    if (sizeof(T) > 1 && out_scale.exponent > 0) [[unlikely]]
+    if (out_scale.exponent > 0) [[unlikely]]
       return lane_rescale_held(sum, out_scale) + splat(out_zero);
     return shrink(sum, out_scale) + splat(out_zero);
   }
@@ -208,10 +207,14 @@ struct QuantizedSum {
                                                           : lanes<std::int32_t>;
 
   WINDROW_INLINE void run_block(const T* a, const T* b, T* out) const noexcept {
-    if constexpr (sizeof(T) > 1)
+    if constexpr (sizeof(T) > 1) {
       run_exactly(a, b, out);
-    else if (!try_estimates(a, b, out)) [[unlikely]]
-      (exact.out_scale.exponent > 0 ? settle_singly : settle_doubt)(*this, a, b, out);
+    } else if (!try_estimates(a, b, out)) [[unlikely]] {
+      // A compiled model links the code for a positive exponent only if it has one.
+      if (__builtin_constant_p(exact.out_scale.exponent) && exact.out_scale.exponent <= 0)
+        return settle_doubt<false>(*this, a, b, out);
+      settle_doubt<true>(*this, a, b, out);
+    }
   }
 
   template <typename Use>
@@ -228,16 +231,12 @@ struct QuantizedSum {
   }
 
   /// Out of line and on a copy, so that the usual case keeps its constants in registers.
+  template <bool may_magnify>
   WINDROW_NOINLINE static void settle_doubt(QuantizedSum sum, const T* a, const T* b,
                                             T* out) noexcept {
+    if (!may_magnify && sum.exact.out_scale.exponent > 0) __builtin_unreachable();
 #pragma GCC unroll 1
     for (Index i = 0; i < block; i += lanes<std::int32_t>) sum.run_exactly(a + i, b + i, out + i);
-  }
-
-  /// For the tiny scale of a dead branch. It is apart so that other compiled models omit it.
-  WINDROW_RARE static void settle_singly(QuantizedSum sum, const T* a, const T* b,
-                                         T* out) noexcept {
-    for (Index i = 0; i < block; ++i) out[i] = sum.clamped(sum.exact(a[i], b[i]));
   }
 
   [[nodiscard]] constexpr T clamped(std::int32_t value) const noexcept {
