@@ -42,7 +42,7 @@ def everything() -> Iterator[Job]:
 def sample() -> Iterator[Job]:
     """On both cores with assembly, each compiler meets each level and each hazard."""
     for turn, (board, compiler) in enumerate(itertools.product((M4, M55), COMPILERS)):
-        yield from (Job(board, compiler, level) for level in LEVELS)
+        yield Job(board, compiler, "-O2")
         for index, level in enumerate(("-O0", "-Os", "-Ofast")):
             yield Job(board, compiler, f"{level} {HAZARDS[(turn + index) % 3]}")
     for compiler, level in zip(COMPILERS, ("-O0", "-O2", "-Os"), strict=True):
