@@ -165,7 +165,8 @@ TEST_CASE_TEMPLATE("each method gives the definition's result, however its work 
                    std::int8_t) {
   Random random{1};
   test::MethodTrials trials{detail::convolution_methods<T>};
-  for (int round = 0; round < 300; ++round) {
+  // How often a method applies depends on the back end.
+  for (int round = 0; round < (trials.fewest_runs() < 3 ? 1000 : 300); ++round) {
     CAPTURE(round);
     Example<T> example{round % 10 == 0 ? typical_geometry(random) : random_geometry(random),
                        random};
