@@ -9,7 +9,8 @@ and built-in kernels; its times include one call from Python, a fraction of a mi
 windrow's outputs are first checked against the reference kernels: integers must be equal.
 
 Each folder, such as those that make_models.py writes, is searched for models and gets a table of
-its own. Models in it that either side refuses are named, and left out.
+its own, and another for those that keep state. Models in it that either side refuses are named,
+and left out. A conformance case brings its own inputs, outputs and tolerance.
 """
 
 import argparse
@@ -22,7 +23,7 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from importlib import import_module
@@ -88,58 +89,107 @@ def load(content: bytes, kernels: str, threads: int = 1) -> Any:
     return interpreter
 
 
-def set_random_inputs(interpreter: Any) -> list[Any]:
-    """Gives every interpreter of a model the same inputs, and returns them."""
+@dataclass
+class Sample:
+    """A model, the inputs that both sides are timed on, and what the reference kernels give."""
+
+    model: Path
+    inputs: list[Any]
+    outputs: list[Any]
+    slacks: list[Any]
+    is_sequence: bool = False  # Each array's first axis counts the runs.
+
+    @property
+    def name(self) -> str:
+        return self.model.resolve().parent.name if self.model.stem == "model" else self.model.stem
+
+    @property
+    def first_inputs(self) -> list[Any]:
+        return [values[0] for values in self.inputs] if self.is_sequence else self.inputs
+
+
+def set_inputs(interpreter: Any, inputs: list[Any]) -> None:
+    pairs = list(zip(interpreter.get_input_details(), inputs, strict=True))
+    for detail, values in pairs:
+        if tuple(detail["shape"]) != values.shape:
+            interpreter.resize_tensor_input(detail["index"], values.shape)
+    interpreter.allocate_tensors()
+    for detail, values in pairs:
+        interpreter.set_tensor(detail["index"], values)
+
+
+def random_sample(model: Path) -> Sample:
     numpy = import_module("numpy")
     random = numpy.random.default_rng(1)
+    reference = load(model.read_bytes(), REFERENCE)
     inputs = []
-    for detail in interpreter.get_input_details():
+    for detail in reference.get_input_details():
         dtype, shape = detail["dtype"], detail["shape"]
         if numpy.issubdtype(dtype, numpy.integer):
             limits = numpy.iinfo(dtype)
-            values = random.integers(limits.min, limits.max, shape, dtype, endpoint=True)
+            inputs.append(random.integers(limits.min, limits.max, shape, dtype, endpoint=True))
         else:
-            values = random.uniform(-1, 1, shape).astype(dtype)
-        interpreter.set_tensor(detail["index"], values)
-        inputs.append(values)
-    return inputs
+            inputs.append(random.uniform(-1, 1, shape).astype(dtype))
+    set_inputs(reference, inputs)
+    reference.invoke()
+    outputs = [reference.get_tensor(detail["index"]) for detail in reference.get_output_details()]
+    slacks = [1e-4 * abs(each).max(initial=1) if each.dtype.kind == "f" else 0 for each in outputs]
+    return Sample(model, inputs, outputs, slacks)
 
 
-def check_outputs(windrow: Windrow, model: Path, threads: int) -> None:
-    numpy = import_module("numpy")
+def recorded_sample(model: Path, case: dict[str, Any]) -> Sample:
+    def arrays(side: str) -> list[Any]:
+        count = len(list(model.parent.glob(f"{side}_*.npy")))
+        paths = (model.with_name(f"{side}_{slot}.npy") for slot in range(count))
+        return [import_module("numpy").load(path) for path in paths]
+
+    outputs = arrays("output")
+    slacks = [case["abs"] + case["rel"] * abs(each.astype(float)) for each in outputs]
+    return Sample(model, arrays("input"), outputs, slacks, "--sequence" in case.get("flags", []))
+
+
+def input_flags(inputs: list[Any], folder: str) -> list[str]:
+    for slot, values in enumerate(inputs):
+        import_module("numpy").save(f"{folder}/input_{slot}.npy", values)
+    return [f"--input={folder}/input_{slot}.npy" for slot in range(len(inputs))]
+
+
+def checked_sample(windrow: Windrow, model: Path, threads: int) -> Sample:
+    case = model.with_name("case.json")
     try:
-        for kernels in (XNNPACK, BUILT_IN, REFERENCE):
-            reference = load(model.read_bytes(), kernels)
-        inputs = set_random_inputs(reference)
-        reference.invoke()
+        for kernels in (XNNPACK, BUILT_IN):
+            load(model.read_bytes(), kernels)
+        if case.exists():
+            sample = recorded_sample(model, json.loads(case.read_text()))
+        else:
+            sample = random_sample(model)
     except (RuntimeError, ValueError) as error:
         raise Refused(f"TensorFlow Lite: {model}: {error}") from error
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        arguments: list[str | Path] = ["run", model, f"--threads={threads}", "-o", folder]
-        for slot, values in enumerate(inputs):
-            numpy.save(folder / f"input_{slot}.npy", values)
-            arguments += ["--input", folder / f"input_{slot}.npy"]
-        windrow(*arguments)
-        for slot, detail in enumerate(reference.get_output_details()):
-            wanted = reference.get_tensor(detail["index"])
-            got = numpy.load(folder / f"output_{slot}.npy")
-            tolerance = 1e-4 if wanted.dtype.kind == "f" else 0
-            slack = tolerance * numpy.abs(wanted).max(initial=1)
-            if got.shape != wanted.shape or not numpy.allclose(got, wanted, 0, slack):
+    with tempfile.TemporaryDirectory() as folder:
+        flags = input_flags(sample.inputs, folder) + ["--sequence"] * sample.is_sequence
+        windrow("run", model, f"--threads={threads}", "-o", folder, *flags)
+        for slot, (wanted, slack) in enumerate(zip(sample.outputs, sample.slacks, strict=True)):
+            got = import_module("numpy").load(f"{folder}/output_{slot}.npy")
+            if got.shape != wanted.shape or not (abs(got.astype(float) - wanted) <= slack).all():
                 sys.exit(f"{model}: output {slot} differs from the reference kernels'")
+    return sample
 
 
-def select(windrow: Windrow, folder: Path, options: argparse.Namespace) -> Iterator[Path]:
-    """The models in `folder` that are wanted and can be timed."""
+def select(windrow: Windrow, folder: Path, options: argparse.Namespace) -> dict[str, list[Sample]]:
+    """The models in `folder` that are wanted and can be timed, under their tables' titles."""
+    groups: dict[str, list[Sample]] = {}
     for model in sorted(folder.rglob("*.tflite")):
         try:
-            nodes = json.loads(windrow("inspect", model, "--json"))["operators"]
-            if not options.having or any(node["operator"] == options.having for node in nodes):
-                check_outputs(windrow, model, options.threads)
-                yield model
+            report = json.loads(windrow("inspect", model, "--json"))
+            if options.having in (None, *(node["operator"] for node in report["operators"])):
+                sample = checked_sample(windrow, model, options.threads)
+                title = f"{folder}, with state" if report["state_bytes"] > 0 else str(folder)
+                groups.setdefault(title, []).append(sample)
         except Refused as refusal:
             print("Left out:", str(refusal).partition("\n")[0], file=sys.stderr)
+    if not groups:
+        sys.exit(f"{folder} holds no model that can be timed")
+    return groups
 
 
 def shortest_us(call: Callable[[], object], least_calls: int) -> float:
@@ -152,22 +202,25 @@ def shortest_us(call: Callable[[], object], least_calls: int) -> float:
     return min(times) * 1e6
 
 
-def time_tensorflow(content: bytes, kernels: str, threads: int) -> tuple[float, float]:
+def time_tensorflow(sample: Sample, kernels: str, threads: int) -> tuple[float, float]:
     """The times to run and to load. As in `windrow bench`, a turn has four runs or more."""
+    content = sample.model.read_bytes()
     interpreter = load(content, kernels, threads)
-    set_random_inputs(interpreter)
+    set_inputs(interpreter, sample.first_inputs)
     # The public `invoke` adds a microsecond of checks in Python.
     invoke = partial(interpreter._interpreter.Invoke, 0)
     return shortest_us(invoke, 4), shortest_us(partial(load, content, kernels, threads), 3)
 
 
-def take_turn(windrow: Windrow, model: Path, threads: int, row: Row) -> None:
+def take_turn(windrow: Windrow, sample: Sample, threads: int, row: Row) -> None:
     flags = ["--json", f"--seconds={SECONDS_PER_TURN}", f"--threads={threads}"]
-    report = json.loads(windrow("bench", model, *flags))
+    with tempfile.TemporaryDirectory() as folder:
+        flags += input_flags(sample.first_inputs, folder)
+        report = json.loads(windrow("bench", sample.model, *flags))
     row.lower(windrow=report["min_us"], windrow_load=report["load_us"])
     row.lower(at_peak=report["peak_share"] * report["min_us"])
     for side, kernels in {"xnnpack": XNNPACK, "built_in": BUILT_IN}.items():
-        run_us, load_us = time_tensorflow(model.read_bytes(), kernels, threads)
+        run_us, load_us = time_tensorflow(sample, kernels, threads)
         row.lower(**{side: run_us, f"{side}_load": load_us})
 
 
@@ -220,30 +273,24 @@ def main() -> None:
 
     forced = ["--back-end", options.back_end] if options.back_end else []
     windrow = Windrow([options.program.resolve(), *forced])
-    groups: dict[str, list[Path]] = {}
+    groups: dict[str, list[Sample]] = {}
     for path in options.paths:
         if path.is_dir():
-            groups[str(path)] = list(select(windrow, path, options))
-            if not groups[str(path)]:
-                sys.exit(f"{path} holds no model that can be timed")
+            groups |= select(windrow, path, options)
         else:
-            check_outputs(windrow, path, options.threads)
-            groups.setdefault("Models", []).append(path)
+            groups.setdefault("Models", []).append(checked_sample(windrow, path, options.threads))
 
-    rows = {
-        model: Row(model.resolve().parent.name if model.stem == "model" else model.stem)
-        for models in groups.values()
-        for model in models
-    }
+    samples = [sample for group in groups.values() for sample in group]
+    rows = {sample.model: Row(sample.name) for sample in samples}
     for _ in range(options.rounds):
-        for model, row in rows.items():
-            take_turn(windrow, model, options.threads, row)
+        for sample in samples:
+            take_turn(windrow, sample, options.threads, rows[sample.model])
     if options.json:
         records = [asdict(row) | {"speed_up": row.speed_up} for row in rows.values()]
         print(json.dumps(records, indent=2))
         return
-    for title, models in groups.items():
-        print_table(title, [rows[model] for model in models])
+    for title, group in groups.items():
+        print_table(title, [rows[sample.model] for sample in group])
     print("Microseconds; the last three columns are load times, windrow's first.")
 
 
