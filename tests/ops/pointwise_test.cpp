@@ -181,6 +181,22 @@ TEST_CASE_TEMPLATE("comparisons are those of C++", T, float, int16_t, int32_t, i
   check_pairs<ops::GreaterEqual, uint8_t>(x, is(std::greater_equal{}), bools);
 }
 
+TEST_CASE_TEMPLATE("a scalar on either side meets a row of any length", T, float, int16_t, int8_t) {
+  const std::vector<T> scalar{7};
+  std::vector<T> row;
+  std::vector<T> larger;
+  std::vector<uint8_t> below;
+  for (int length = 1; length <= 70; ++length) {
+    CAPTURE(length);
+    row.push_back(static_cast<T>(length * 37 % 23 - 4));
+    larger.push_back(std::max(row.back(), scalar[0]));
+    below.push_back(scalar[0] < row.back());
+    REQUIRE(run_layer<ops::Maximum, T>({row, scalar}) == larger);
+    REQUIRE(run_layer<ops::Maximum, T>({scalar, row}) == larger);
+    REQUIRE(run_layer<ops::Less, uint8_t>({scalar, row}, bools) == below);
+  }
+}
+
 TEST_CASE("logic takes any byte but 0 for true") {
   std::vector<uint8_t> a, b, both, either, same, neither_a;
   Random random{4};

@@ -143,29 +143,48 @@ class Tiler {
   Index capacity_ = tile_bytes;
 };
 
-/// Does what `run_tiles` would, if the loops are one dense row, and says whether they were. The
-/// steps of a recurrent cell are so small that the cost of starting them is most of their time.
+/// Copies of an element of 1, 2 or 4 bytes.
+WINDROW_INLINE ByteVector repeated_element(const Byte* element, Index bytes) noexcept {
+  const std::uint32_t word = bytes == 4   ? load<std::uint32_t>(element)
+                             : bytes == 2 ? load<std::uint16_t>(element) * 0x10001U
+                                          : *element * 0x1010101U;
+  return __builtin_bit_cast(ByteVector, splat(static_cast<std::int32_t>(word)));
+}
+
+/// Does what `run_tiles` would, if the loops are one row of dense tensors and scalars, and says
+/// whether they were. The steps of a recurrent cell are so small that the cost of starting them is
+/// most of their time.
 template <std::size_t count>
 WINDROW_INLINE bool try_one_row(const Loops<count>& loops, const RowRoutine& routine,
                                 const Strand* strands, Range range) noexcept {
   constexpr Index longest_block = 64;
-  bool is_dense = loops.depth == 1 && routine.block <= longest_block;
-  for (const Index step : loops.loop[0].stride) is_dense = is_dense && step == 1;
-  if (!is_dense) return false;
-
   const Index length = range.end - range.begin;
+  if (loops.depth != 1 || length <= 0 || routine.block > longest_block) return false;
+  const bool is_short = length < routine.block;
+  const auto& steps = loops.loop[0].stride;
+
+  alignas(cache_line) Byte blocks[count][longest_block * sizeof(std::int64_t)];
   Grid<Byte> grids[count];
-  for (std::size_t i = 0; i < count; ++i)
-    grids[i] = {strands[i].first + range.begin * strands[i].bytes, strands[i].bytes, 0};
-  if (length >= routine.block) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Index bytes = strands[i].bytes;
+    grids[i] = {strands[i].first + range.begin * steps[i] * bytes, bytes, 0};
+    if (steps[i] == 1) continue;
+    if (steps[i] != 0 || i + 1 == count || bytes > 4 || !(is_short || routine.is_light))
+      return false;
+    const ByteVector copies = repeated_element(strands[i].first, bytes);
+    for (Index at = 0; at < routine.block * bytes; at += register_bytes)
+      store_bytes(blocks[i] + at, copies);
+    grids[i] = {blocks[i], is_short ? bytes : 0, 0};
+  }
+  if (!is_short) {
     routine.run(routine.op, {length, 1}, grids);
     return true;
   }
 
   // Less than a block is padded with zeros.
-  alignas(cache_line) Byte blocks[count][longest_block * sizeof(std::int64_t)];
   Byte* const output = std::exchange(grids[count - 1].at, blocks[count - 1]);
   for (std::size_t i = 0; i + 1 < count; ++i) {
+    if (steps[i] == 0) continue;
     const Byte* const input = std::exchange(grids[i].at, blocks[i]);
     const Index size = length * grids[i].step;
     for (Index at = 0; at < routine.block * grids[i].step; at += register_bytes)

@@ -130,6 +130,8 @@ struct PointwiseRoutines<Op, Stored, Operands<Out, In...>, std::index_sequence<s
   }
 
   static void run(const Call& call) noexcept {
+    if constexpr (is_application_core && HasVectorForm<Op>)
+      if (call.end - call.begin < Op::block) return run_shared(call);  // It starts sooner.
     const StepLoops<arity + 1> loops{call, stored_bytes};
     if constexpr (arity <= 2)
       elementwise(*loops, arithmetic_of<Op>(call), call.in<In>(slot)..., call.out<Out>(),
