@@ -22,7 +22,9 @@ STANDS_ON = {
     "ops": ["formats", "kernels"],
     "exec": ["ops"],
     "interop": ["tensor"],
-    "host": ["exec"],
+    "train": ["exec"],
+    "tflm": ["exec"],
+    "host": ["exec", "train"],
 }
 NEEDS_A_HOST = re.compile(
     r"#include <(cstdio|filesystem|\w*stream|map|memory|mutex|set|string|thread|vector)>"
