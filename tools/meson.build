@@ -31,6 +31,7 @@ program_text = static_library(
     'program/classes.cpp',
     'program/convert.cpp',
     'program/embed.cpp',
+    'program/embed_c.cpp',
     'program/inputs/csv_input.cpp',
     'program/inputs/image_input.cpp',
     'program/inputs/matching.cpp',

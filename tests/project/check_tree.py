@@ -24,6 +24,7 @@ STANDS_ON = {
     "interop": ["tensor"],
     "train": ["exec"],
     "tflm": ["exec"],
+    "c": ["exec"],
     "host": ["exec", "train"],
 }
 NEEDS_A_HOST = re.compile(

@@ -45,6 +45,7 @@ struct Options {
 
   // embed
   std::string name{};
+  std::string c_name{};
 
   // convert
   std::string converted{};
@@ -54,6 +55,7 @@ Failure run(const Options& options);
 Failure bench(const Options& options);
 Failure inspect(const Options& options);
 Failure embed(const Options& options);
+Failure embed_c(const Options& options);
 Failure convert(const Options& options);
 
 /// Why a global variable cannot have this name; empty if it can.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iostream>
 
+#include "c_source.hpp"
 #include "model.hpp"
 
 namespace windrow::program {
@@ -49,6 +50,7 @@ std::string objection_to_name(const std::string& name) {
 }
 
 Failure embed(const Options& options) {
+  if (!options.c_name.empty()) return embed_c(options);
   const auto bytes = read_capped(options.model, options);
   WINDROW_TRY(bytes);
   // The program that includes the header may have operators of its own.
@@ -57,10 +59,8 @@ Failure embed(const Options& options) {
 
   std::cout << "// Written by `windrow embed`.\n#pragma once\n\nalignas(16) inline constexpr "
                "unsigned char "
-            << (options.name.empty() ? name_for(options.model) : options.name) << "[] = {";
-  for (std::size_t i = 0; i < bytes->size(); ++i)
-    std::cout << (i % 16 == 0 ? "\n    0x" : " 0x") << detail::hexadecimal((*bytes)[i], 2) << ',';
-  std::cout << "\n};\n";
+            << (options.name.empty() ? name_for(options.model) : options.name)
+            << "[] = " << byte_list(*bytes) << ";\n";
   return {};
 }
 

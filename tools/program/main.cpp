@@ -91,9 +91,10 @@ class CommandLine {
     return sub;
   }
 
-  void add_signature(CLI::App& sub) {
-    sub.add_option("--signature", options_.signature,
-                   "Which of the file's signatures to take (default: its first subgraph)")
+  CLI::Option* add_signature(CLI::App& sub) {
+    return sub
+        .add_option("--signature", options_.signature,
+                    "Which of the file's signatures to take (default: its first subgraph)")
         ->type_name("NAME");
   }
 
@@ -170,9 +171,20 @@ class CommandLine {
   }
 
   void add_embed() {
-    add("embed", "Print a header that holds a model's bytes, for StaticModel", embed)
-        .add_option("--name", options_.name, "The array's name (default: from the file's)")
-        ->check(objection_to_name);
+    CLI::App& sub =
+        add("embed", "Print a header that holds a model's bytes, for StaticModel", embed);
+    CLI::Option* name =
+        sub.add_option("--name", options_.name, "The array's name (default: from the file's)")
+            ->check(objection_to_name);
+    CLI::Option* for_c =
+        sub.add_option("--c", options_.c_name, "Write NAME.h and NAME.cpp instead, to call from C")
+            ->check(objection_to_name)
+            ->excludes(name)
+            ->type_name("NAME");
+    sub.add_option("-o,--output-dir", options_.output_dir, "Write those files here")
+        ->needs(for_c)
+        ->type_name("DIR");
+    add_signature(sub)->needs(for_c);
   }
 
   CLI::App app_{"Runs, inspects, times and converts neural-network models.", "windrow"};
