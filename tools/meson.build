@@ -1,4 +1,5 @@
 subdir('tables')
+subdir('tables/training')
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
@@ -44,15 +45,21 @@ program_text = static_library(
     'program/report.cpp',
     'program/sequence.cpp',
     'program/sources.cpp',
+    'program/training/data.cpp',
+    'program/training/loss_curve.cpp',
+    'program/training/progress.cpp',
+    'program/training/record.cpp',
+    'program/training/settings.cpp',
+    'program/training/train.cpp',
     'program/workload.cpp',
   ),
-  dependencies: [host_dep, tables_dep, json_dep, dependency('CLI11', include_type: 'system'), has_codecs ? codec_deps : []],
+  dependencies: [host_dep, tables_dep, gradients_dep, json_dep, dependency('CLI11', include_type: 'system'), has_codecs ? codec_deps : []],
   override_options: quick_to_compile + one_unit,
 )
 
 windrow_program = executable(
   'windrow',
-  files('program/model.cpp', 'program/job.cpp', 'program/run.cpp', 'program/bench.cpp'),
+  files('program/model.cpp', 'program/job.cpp', 'program/run.cpp', 'program/bench.cpp', 'program/training/batches.cpp'),
   link_with: program_text,
   dependencies: [host_dep, tables_dep, json_dep],
   override_options: one_unit,

@@ -2,13 +2,35 @@
 /// What the command line can ask for. Each command prints to standard output, or says why not.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 #include <windrow/host/failure.hpp>
+#include <windrow/train/options.hpp>
 
 #include "../tables/tables.hpp"
 
 namespace windrow::program {
+
+/// Those that are optional replace what a .circle file stores.
+struct TrainFlags {
+  std::string input{};
+  std::string expected{};
+  std::string output{};
+  std::optional<Loss> loss{};
+  std::optional<Optimizer> optimizer{};
+  std::optional<float> learning_rate{};
+  float momentum = 0;
+  std::optional<std::int32_t> batch_size{};
+  std::optional<std::int32_t> epochs{};
+  std::optional<std::int32_t> last_layers{};
+  bool shuffle = false;
+  std::uint32_t seed = 0;
+  double validation_share = 0;
+  std::string checkpoint{};
+  std::string resume{};
+  std::string loss_curve{};
+};
 
 struct Options {
   std::string model{};
@@ -49,6 +71,8 @@ struct Options {
 
   // convert
   std::string converted{};
+
+  TrainFlags train{};
 };
 
 Failure run(const Options& options);
@@ -57,6 +81,7 @@ Failure inspect(const Options& options);
 Failure embed(const Options& options);
 Failure embed_c(const Options& options);
 Failure convert(const Options& options);
+Failure train(const Options& options);
 
 /// Why a global variable cannot have this name; empty if it can.
 std::string objection_to_name(const std::string& name);

@@ -39,6 +39,7 @@ class CommandLine {
     add_run();
     add_inspect();
     add_bench();
+    add_train();
     add_embed();
     add("convert", "Recover a model from a C array, or write a simple one for Arm NN", convert)
         .add_option("OUTPUT", options_.converted, "The .tflite, .circle or .armnn file to write")
@@ -170,6 +171,49 @@ class CommandLine {
     sub.add_flag("--json", options_.json, "Print JSON");
   }
 
+  /// An option whose value is one of two words.
+  template <typename T>
+  static void add_choice(CLI::App& sub, const char* name, std::optional<T>& choice,
+                         const std::vector<std::string>& words, const char* about) {
+    const auto choose = [&choice, words](const std::string& word) {
+      choice = static_cast<T>(word == words[0] ? 0 : 1);
+    };
+    sub.add_option_function<std::string>(name, choose, about)->check(CLI::IsMember{words});
+  }
+
+  void add_train() {
+    CLI::App& sub = add("train", "Train a .tflite or .circle model, and write it anew", train);
+    TrainFlags& flags = options_.train;
+    const auto add_file = [&](const char* name, std::string& path, const char* about) {
+      return sub.add_option(name, path, about)->type_name("FILE");
+    };
+    const CLI::Validator count = CLI::Range{1, INT32_MAX}.description("");
+    add_file("-i,--input", flags.input, "A .npy file of samples")->required();
+    add_file("--expected", flags.expected, "A .npy file of their outputs")->required();
+    add_file("-o,--output", flags.output, "The trained model to write")->required();
+    add_choice(sub, "--loss", flags.loss, {"mse", "cross-entropy"}, "(default: mse)");
+    add_choice(sub, "--optimizer", flags.optimizer, {"sgd", "adam"}, "(default: sgd)");
+    sub.add_option("--learning-rate", flags.learning_rate, "(default: 0.001)")
+        ->check(CLI::NonNegativeNumber.description(""));
+    sub.add_option("--momentum", flags.momentum, "For sgd (default: 0)")
+        ->check(CLI::Range{0.0, 1.0});
+    sub.add_option("--batch-size", flags.batch_size, "Samples for each update (default: 1)")
+        ->check(count);
+    sub.add_option("--epochs", flags.epochs, "Passes over the samples, in all (default: 1)")
+        ->check(count);
+    sub.add_option("--train-last", flags.last_layers, "Train only so many layers (default: all)")
+        ->check(count);
+    CLI::Option* shuffle =
+        sub.add_flag("--shuffle", flags.shuffle, "Take the samples in a new order in each epoch");
+    sub.add_option("--seed", flags.seed, "Of the shuffling (default: 0)")->needs(shuffle);
+    sub.add_option("--validation-share", flags.validation_share,
+                   "Hold back this share of the samples, the last ones, and print their loss")
+        ->check(CLI::Range{0.0, 1.0});
+    add_file("--checkpoint", flags.checkpoint, "Save the progress here, as it goes and at the end");
+    add_file("--resume", flags.resume, "Carry on from this checkpoint");
+    add_file("--loss-curve", flags.loss_curve, "Draw the loss over time")->type_name("FILE.svg");
+  }
+
   void add_embed() {
     CLI::App& sub =
         add("embed", "Print a header that holds a model's bytes, for StaticModel", embed);
@@ -187,7 +231,7 @@ class CommandLine {
     add_signature(sub)->needs(for_c);
   }
 
-  CLI::App app_{"Runs, inspects, times and converts neural-network models.", "windrow"};
+  CLI::App app_{"Runs, inspects, times, trains and converts neural-network models.", "windrow"};
   Options options_;
   std::string back_end_;
   Command command_ = nullptr;

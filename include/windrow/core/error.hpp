@@ -61,6 +61,11 @@ enum class Error : std::uint8_t {
   // State.
   OutOfOrder,
   OtherModel,
+  // Training.
+  NoGradient,
+  NotFinite,
+  OtherTraining,
+  Corrupt,
 };
 
 /// The operand, option or part of a model that an `Error` is about.
@@ -144,6 +149,14 @@ enum class Subject : std::uint8_t {
   ChangingShape,
   Work,
   LstmVariant,
+  // Training.
+  TrainedLayer,
+  Expected,
+  Loss,
+  Optimizer,
+  BatchSize,
+  Checkpoint,
+  CheckpointVersion,
 };
 
 }  // namespace windrow

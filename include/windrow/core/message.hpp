@@ -55,6 +55,10 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::Taken: return "a later execution was given it; each needs memory of its own";
     case Error::OutOfOrder: return "must be listed before the nodes that read its results";
     case Error::OtherModel: return "is that of another model";
+    case Error::NoGradient: return "has no gradient";
+    case Error::NotFinite: return "is not finite";
+    case Error::OtherTraining: return "is for other layers or another optimiser";
+    case Error::Corrupt: return "is damaged, or is something else";
     case Error::System: return "the operating system refused";
   }
   return "unknown error";
@@ -126,6 +130,13 @@ constexpr std::string_view words_for(Subject subject) noexcept {
     case Subject::ChangingShape: return "a shape that changes within a loop";
     case Subject::Work: return "work in loops";
     case Subject::LstmVariant: return "peepholes, projection, normalisation or coupled gates";
+    case Subject::TrainedLayer: return "trained layer";
+    case Subject::Expected: return "expected values";
+    case Subject::Loss: return "loss";
+    case Subject::Optimizer: return "optimiser's setting";
+    case Subject::BatchSize: return "batch size";
+    case Subject::Checkpoint: return "checkpoint";
+    case Subject::CheckpointVersion: return "checkpoint version";
     case Subject::Model: return "model index";
     case Subject::Storage: return "model storage";
     case Subject::PlanStorage: return "plan storage";

@@ -165,6 +165,15 @@ class Table {
 
   [[nodiscard]] constexpr bool has(int slot) const noexcept { return locate(slot, 0) != 0; }
 
+  /// \cond
+  // For editing a buffer: where a field lies, and what it points at. 0 if it is absent.
+  [[nodiscard]] constexpr std::uint32_t position_of(int slot) const noexcept {
+    return locate(slot, 0);
+  }
+  [[nodiscard]] constexpr std::uint32_t target_of(int slot) const noexcept { return target(slot); }
+  [[nodiscard]] constexpr int slot_count() const noexcept { return static_cast<int>(slots_); }
+  /// \endcond
+
   /// A scalar, an enum, or a struct given as a padding-free C++ struct.
   template <typename T>
   [[nodiscard]] constexpr T get(int slot, T fallback = T{}) const noexcept {

@@ -36,6 +36,23 @@ inline Failure over_cap(const std::string& what, std::size_t bytes, std::size_t 
                                " bytes, which is over the memory cap of " + std::to_string(cap)};
 }
 
+inline double work_cap(std::size_t memory_cap) noexcept {
+  return static_cast<double>(memory_cap) * OpenOptions::work_per_byte;
+}
+
+/// Small tensors can still take hours, under a huge filter or a very long chain of steps.
+inline Failure check_work(const Plan& plan, std::size_t memory_cap) {
+  double work = 0;
+  for (const Step& step : plan.steps)
+    work += static_cast<double>(step.units) * static_cast<double>(step.cost_per_unit);
+  const double cap = work_cap(memory_cap);
+  if (work <= cap) return {};
+  return {Error::TooLarge,
+          "one run takes about " +
+              std::to_string(static_cast<std::uint64_t>(min_of(work / cap + 1, 1e18))) +
+              " times the work that the memory cap allows"};
+}
+
 /// The first few names, or "none".
 inline std::string list_signatures(std::span<const Byte> file) {
   constexpr Index most = 32;

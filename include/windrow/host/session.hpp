@@ -25,7 +25,8 @@ class Session : public Execution {
     WINDROW_TRY(session.heap_->replace(session.heap_->memory, bytes));
     WINDROW_TRY(session.start(model, session.heap_->memory.memory(), bytes));
     session.use_plan_storage({{}, session.heap_.get(), Heap::grow_plan});
-    session.set_work_cap(static_cast<std::uint64_t>(detail::min_of(session.work_cap(), 1e18)));
+    session.set_work_cap(
+        static_cast<std::uint64_t>(detail::min_of(detail::work_cap(model.max_bytes()), 1e18)));
     return session;
   }
 
@@ -82,28 +83,11 @@ class Session : public Execution {
     const Result<std::size_t> needed = memory_bytes();
     if (needed.status().subject == Subject::PlanStorage) return heap_->plan_failure;
     WINDROW_TRY(needed);
-    WINDROW_TRY(check_work());
+    WINDROW_TRY(detail::check_work(internals(), heap_->model.max_bytes()));
     if (*needed <= heap_->memory.size()) return {};
     const auto old = heap_->replace(heap_->memory, *needed);
     WINDROW_TRY(old);
     return set_memory(heap_->memory.memory());
-  }
-
-  [[nodiscard]] double work_cap() const noexcept {
-    return static_cast<double>(heap_->model.max_bytes()) * OpenOptions::work_per_byte;
-  }
-
-  /// Small tensors can still take hours, under a huge filter or a very long chain of steps.
-  Failure check_work() const {
-    double work = 0;
-    for (const detail::Step& step : internals().steps)
-      work += static_cast<double>(step.units) * static_cast<double>(step.cost_per_unit);
-    const double cap = work_cap();
-    if (work <= cap) return {};
-    return {Error::TooLarge,
-            "one run takes about " +
-                std::to_string(static_cast<std::uint64_t>(detail::min_of(work / cap + 1, 1e18))) +
-                " times the work that the memory cap allows"};
   }
 
   Failure bind_own_outputs() {
