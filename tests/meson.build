@@ -5,7 +5,7 @@ test_dep = declare_dependency(
   compile_args: '-DWINDROW_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   include_directories: '.',
   link_with: static_library('main', 'support/main.cpp', dependencies: doctest_dep, override_options: quick_to_compile),
-  dependencies: [host_dep, tables_dep, doctest_dep, json_dep],
+  dependencies: [host_dep, tables_dep, gradients_dep, doctest_dep, json_dep],
 )
 
 tests = [
@@ -37,6 +37,7 @@ tests = [
   'host/save_armnn_test',
   'host/session_test',
   'host/thread_pool_test',
+  'host/trained_file_test',
   'kernels/activations_test',
   'kernels/add_test',
   'kernels/assemble_test',
@@ -72,6 +73,7 @@ tests = [
   'ops/table_test',
   'program/other_files_test',
   'program/program_test',
+  'program/train_test',
   'simd/byte_results_test',
   'simd/batch_test',
   'simd/exp_test',
@@ -82,6 +84,8 @@ tests = [
   'tensor/layout_algebra_test',
   'tensor/views_test',
   'tensor/window_test',
+  'train/gradients_test',
+  'train/trainer_test',
 ]
 
 if has_codecs

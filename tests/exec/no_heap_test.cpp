@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "support/model_runs.hpp"
+#include "support/training.hpp"
 
 namespace {
 std::size_t allocations = 0;
@@ -37,6 +37,23 @@ TEST_CASE("loading, planning again and running allocate nothing") {
   const bool ran = run->set_input_type(0, DataType::Float32).ok() &&
                    run->set_input(0, signal, sizeof signal).ok() &&
                    run->set_output(0, scores, sizeof scores).ok() && run->execute().ok();
+  const std::size_t after = allocations;
+  CHECK(ran);
+  CHECK(after == before);
+}
+
+TEST_CASE("loading for training, a step and a checkpoint allocate nothing") {
+  using namespace windrow;
+  const test::Blob file = test::example_model("waveforms_tunable.tflite");
+  test::Blob storage(1 << 17), memory(1 << 17), saved(1 << 12);
+  const std::int8_t signal[128]{};
+  const float expected[6]{1};
+  const OperatorSet& operators = test::operators();
+  const Training training{file, test::training::table_gradients(), {.last_layers = 1}};
+
+  const std::size_t before = allocations;
+  Result<Trainer> trainer = Trainer::create(*load_model(training, storage, operators), memory);
+  const bool ran = trainer->step(signal, expected).ok() && trainer->save_checkpoint(saved).ok();
   const std::size_t after = allocations;
   CHECK(ran);
   CHECK(after == before);

@@ -49,7 +49,8 @@ Result<OwnedModel, Failure> load_for_training(std::span<const Byte> file, const 
     failure = {Error::OtherFormat, "only .tflite and .circle models can be trained"};
   else if (plain->input_count() != 1 || plain->output_count() != 1)
     failure = with_hint(failure, "a model to train has one input and one output");
-  else if (failure.error() == Error::NoGradient || failure.error() == Error::TypeMismatch)
+  else if (wanted.last_layers != 1 &&
+           (failure.error() == Error::NoGradient || failure.error() == Error::TypeMismatch))
     failure = with_hint(failure, "--train-last N freezes all but the last N layers");
   else if (failure.error() == Error::Missing)
     failure = with_hint(failure, "layers are CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED");

@@ -102,6 +102,7 @@ class TrainingWriter {
       return Status{Error::CountMismatch, Subject::Input}.expecting(1, graph_.inputs.size);
     if (graph_.outputs.size != 1)
       return Status{Error::CountMismatch, Subject::Output}.expecting(1, graph_.outputs.size);
+    if (graph_.inputs.capacity <= request_port) return Status{Error::OtherFormat};  // A `Chain`.
     for (const StoredTensor& tensor : graph_.tensors)
       if (tensor.is_armnn) return Status{Error::OtherFormat};
     const Shape shape = graph_.info(graph_.inputs[0].tensor).shape;
