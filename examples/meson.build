@@ -18,6 +18,7 @@ examples = [
   'static_model',
   'tensors',
   'threads',
+  'training',
   'views',
   'waveforms',
 ]

@@ -44,6 +44,7 @@ executable(
   cpp_args: '-Wa,-I' + meson.current_source_dir() / '../keywords',  # For speech.wav.
   dependencies: [windrow, board],
 )
+executable('learn.elf', 'learn.cpp', embed.process('../models/waveforms_tunable.tflite'), dependencies: [windrow, board])
 
 if get_option('measured_models') != []
   subdir('measure')
