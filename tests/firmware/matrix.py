@@ -48,7 +48,7 @@ def sample() -> Iterator[Job]:
     for compiler, level in zip(COMPILERS, ("-O0", "-O2", "-Os"), strict=True):
         yield Job(M0, compiler, level)
     # The demo's tensors are aligned. These have every alignment, and reach all other assembly.
-    for program in ("convolution_cases", "depthwise_cases", "add_cases"):
+    for program in ("convolution_cases", "depthwise_cases", "add_cases", "packed_cases"):
         yield Job(M4, GCC, f"-Os {ALIGNED}", program)
         yield Job(M4, "clang++-19", f"-O2 {ALIGNED}", program)
         yield Job(M55, "clang++-14", f"-O2 {ALIGNED}", program)
@@ -61,6 +61,8 @@ def on_hosts(work: Path) -> Iterator[Job]:
     yield Job("", "g++", "-Ofast", "float_cases")
     yield Job("", "g++", "-Ofast -DWINDROW_NO_SIMD", "float_cases")
     yield Job("", "clang++-19", "-Ofast -march=native", "float_cases")
+    sanitized = "-DWINDROW_NO_SIMD -fsanitize=address,undefined -fno-sanitize-recover=all"
+    yield Job("", "g++", sanitized, "band_properties")
     yield Job("qemu-aarch64", "aarch64-linux-gnu-g++", "-Ofast -static", "float_cases")
 
 

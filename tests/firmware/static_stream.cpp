@@ -34,7 +34,7 @@ void run_if_it_moves_state() {
   constexpr Routine routine = plan.steps[index].run;
   if constexpr (plan.steps[index].node != none && plan.steps[index].outputs == 1) {
     constexpr Builtin builtin =
-        CompiledPlan<Compiled>::graph.nodes[plan.steps[index].node].op->signature->builtin;
+        compiled_graph<Compiled>.nodes[plan.steps[index].node].op->signature->builtin;
     constexpr StaticOperand to = static_operand(plan, plan.writes(plan.steps[index])[0]);
     constexpr StaticOperand from =
         static_operand(plan, plan.operands[plan.steps[index].first_operand]);
@@ -42,7 +42,8 @@ void run_if_it_moves_state() {
                            (builtin == Builtin::Concatenation && to.space != Space::Arena);
     constexpr Index units = plan.steps[index].units;
     const auto address = [](StaticOperand at) {
-      Byte* const start = second_memory + at.where;
+      Byte* const start =
+          second_memory + at.where + (at.space == Space::Arena ? Model::state_bytes : 0);
       return start + at.offset + (at.space == Space::Sliding ? position_on(start) : 0);
     };
     if constexpr (moves && from.space != Space::Constant)  // Those only give the first values.

@@ -49,6 +49,20 @@ inline constexpr const char* version = "0.1.0";
 
 namespace detail {
 
+/// `windrow inspect --target` and some tests plan on a host as a `StaticModel` would on a board.
+/// They define this as the board's `PackedTiles`, in code that shares no symbol with other code.
+#ifdef WINDROW_REHEARSAL
+inline constexpr bool is_rehearsal = true;
+#else
+inline constexpr bool is_rehearsal = false;
+#endif
+
+/// Whether memory is planned for a host's caches, and not for a microcontroller's RAM.
+inline constexpr bool is_roomy = sizeof(void*) >= 8 && !is_rehearsal;
+
+/// Whether this is a `StaticModel`'s planning, which costs a program neither code nor storage.
+#define WINDROW_PLANS_AHEAD (__builtin_is_constant_evaluated() || ::windrow::detail::is_rehearsal)
+
 /// The share `[begin, end)` of a kernel's work that one call does.
 struct Range {
   Index begin;

@@ -6,6 +6,7 @@
 #include <windrow/exec/model.hpp>
 #include <windrow/exec/observer.hpp>
 #include <windrow/exec/own_plan.hpp>
+#include <windrow/exec/progress.hpp>
 #include <windrow/tensor/accessor.hpp>
 
 namespace windrow {
@@ -37,6 +38,7 @@ class ExecutionData {
   bool checked_ = false;
   bool unfused_ = false;
   std::uint8_t work_cap_bits_ = std::countr_zero(default_work_cap);
+  std::uint8_t generation_ = 0;  // Counts checks, so that a run in slices notices a change.
   ExecutionContext context_;
   Memory memory_;
   Byte* state_ = nullptr;  // The arena follows.
@@ -225,6 +227,21 @@ class Execution : private detail::ExecutionData {
     return status;
   }
 
+  /// Goes on with a run until about `work` is done, on this thread and with no observer. A unit is
+  /// some four to eight instructions of a Cortex-M4. Between slices, leave the buffers alone and
+  /// start no other run. A change of binding, shape or state ends the run, with a refusal.
+  Status execute_for(Progress& progress, Index work) {
+    detail::Slice slice{progress, work};
+    Status status = slice.at.pending ? resume(slice.at.generation)
+                    : is_ready()     ? Status{}
+                                     : check();
+    slice.at.pending = true;
+    slice.at.generation = generation_;
+    if (!status || run_slice({*plan_, context_.desc, state_, &status, {work_cap_bits_}}, slice))
+      slice.end_run();
+    return status;
+  }
+
   /// \cond
   [[nodiscard]] const detail::Plan& internals() const noexcept { return *plan_; }
 
@@ -271,6 +288,26 @@ class Execution : private detail::ExecutionData {
       run_group_(frame, *step, scheduler_);
       if (frame.failed_in(*step, model_->graph)) return;
     }
+  }
+
+  [[nodiscard]] Status resume(std::uint8_t generation) const noexcept {
+    if (!claim_.holds()) return taken();
+    return checked_ && generation == generation_ ? Status{} : taken();
+  }
+
+  /// True if the run has ended.
+  bool run_slice(const detail::Frame& frame, detail::Slice& slice) const noexcept {
+    frame.course.work = slice.at.loop_work;
+    while (slice.at.step < plan_->steps.size) {
+      const detail::Step& step = plan_->steps[slice.at.step];
+      const detail::Range share = slice.take(step.units, step.cost_per_unit, !step.can_fail);
+      if (share.begin == share.end) return false;
+      frame.run_part(step, share, 0);
+      if (frame.failed_in(step, model_->graph)) return true;
+      slice.at.loop_work = frame.course.work;
+      if (share.end == step.units) slice.go_to(slice.at.step + frame.advance_from(step));
+    }
+    return true;
   }
 
   [[nodiscard]] std::span<PortDescription> ports() const noexcept {
@@ -441,6 +478,7 @@ class Execution : private detail::ExecutionData {
       WINDROW_TRY(detail::check_buffers(ports(), context_.desc.inputs.size(), memory_));
     keep_state();
     checked_ = true;
+    ++generation_;
     return {};
   }
 

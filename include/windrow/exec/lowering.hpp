@@ -161,21 +161,26 @@ class Lowering {
 
 /// Counts the rows of a plan of which only `known` and the tables that the graph sizes have room;
 /// or fills one whose tables have the room that was counted, readies it, and sizes `derived`. Runs
-/// no recipe.
+/// no recipe, and leaves the arena to `place_arena`.
 constexpr void lower(const PlanRequest& request, Plan& plan, bool counting, PlanProgress& progress,
                      Status& status) noexcept {
   Lowering{request, plan, progress, status}.run();
   if (!status) return;
   Turns& turns = progress.turns;
   if (counting) {
-    if (turns.take_one(1)) plan.buffers.size += plan.steps.size / 2;  // For fused groups' scratch.
+    // For the scratch of fused groups and of bands.
+    if (turns.take_one(1)) plan.buffers.size += plan.steps.size / 2 + (WINDROW_PLANS_AHEAD ? 1 : 0);
     return;
   }
   if (turns.take_one(request.graph.edges.size / 2)) drop_needless_steps(plan);
   if (turns.take_one(plan.operands.size)) progress.rewrite(plan, request.operators);
   place_recipes(plan, turns, progress.find_twin);
   if (turns.take_one(plan.steps.size * 2) && request.options.optimize) fuse_pointwise_steps(plan);
-  if (MemoryPlanner{plan, request.options, progress}.run()) return;
+}
+
+constexpr void place_arena(Plan& plan, PlanOptions options, PlanProgress& progress,
+                           Status& status) noexcept {
+  if (MemoryPlanner{plan, options, progress}.run()) return;
   status.error = Error::TooLarge;
   status.subject = Subject::Memory;
 }

@@ -66,6 +66,7 @@ WINDROW_NOINLINE inline void lower_at_once(const PlanRequest& request, Plan& pla
                                            Status& status) noexcept {
   PlanProgress progress;
   lower(request, plan, counting, progress, status);
+  if (status.ok() && !counting) place_arena(plan, request.options, progress, status);
 }
 
 /// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables

@@ -16,19 +16,25 @@ class MemoryPlanner {
   constexpr MemoryPlanner(Plan& plan, PlanOptions options, PlanProgress& progress) noexcept
       : plan_{plan}, buffers_{plan.buffers.data}, options_{options}, progress_{progress} {}
 
-  /// False if the buffers together are more than can be addressed.
-  constexpr bool run() noexcept {
+  /// False if the buffers together are more than can be addressed. `overlaps[step]`, if given, is
+  /// the `Overlap` of the group that it leads.
+  template <typename... Overlaps>
+  constexpr bool run(const Overlaps&... overlaps) noexcept {
     Turns& turns = progress_.turns;
     if (turns.take_one(plan_.steps.size)) {
       find_lifetimes(plan_);
       if (options_.io_in_arena) adopt_ports();
     }
-    for_each_group(3, &MemoryPlanner::start_group);
+    for_each_group(3, [&](std::int32_t now) { start_group(now); });
     if (turns.take_one(2 * plan_.steps.size)) {
+      (release_moved_inputs(overlaps), ...);
       if (!find_live_bound()) return false;
       for (const Value& input : plan_.inputs) place(input.place.buffer, none);
     }
-    for_each_group(15, &MemoryPlanner::place_group);
+    for_each_group(15, [&](std::int32_t now) {
+      (place_overlapping(overlaps[now], now), ...);
+      place_group(now);
+    });
     return true;
   }
 
@@ -51,11 +57,10 @@ class MemoryPlanner {
     for (const Value& input : plan_.inputs) buffers_[input.place.buffer].used = true;
   }
 
-  WINDROW_INLINE constexpr void for_each_group(
-      Index cost, void (MemoryPlanner::*visit)(std::int32_t)) noexcept {
+  WINDROW_INLINE constexpr void for_each_group(Index cost, const auto& visit) noexcept {
     const Range steps = progress_.turns.take(plan_.steps.size, cost);
     for (Index now = steps.begin; now < steps.end; ++now)
-      if (plan_.steps[now].group != 0) (this->*visit)(static_cast<std::int32_t>(now));
+      if (plan_.steps[now].group != 0) visit(static_cast<std::int32_t>(now));
   }
 
   constexpr void start_group(std::int32_t now) noexcept {
@@ -73,6 +78,31 @@ class MemoryPlanner {
       for (const Operand& output : plan_.writes(*step)) place(output.buffer, now);
       place(step->scratch, now);
     }
+  }
+
+  [[nodiscard]] constexpr std::int32_t result_of_group(Index leader) const noexcept {
+    return plan_.writes(plan_.steps[leader + plan_.steps[leader].group - 1])[0].buffer;
+  }
+
+  /// Such an input is dead once it has moved, and the room that it moves to lasts for one group.
+  constexpr void release_moved_inputs(const auto& overlaps) noexcept {
+    for (std::int32_t now = 0; now < plan_.steps.size; ++now) {
+      const std::int32_t input = overlaps[now].input;
+      if (input == none) continue;
+      buffers_[buffers_[input].host == none ? input : buffers_[input].host].last = now - 1;
+      Index more = overlaps[now].bytes - footprint(buffers_[result_of_group(now)]);
+      if (now == 0) more -= footprint(buffers_[input]);  // An input is counted as live in step 0.
+      plan_.steps[now].growth += more;
+      if (now + 1 < plan_.steps.size) plan_.steps[now + 1].growth -= more;
+    }
+  }
+
+  constexpr void place_overlapping(const auto& overlap, std::int32_t now) noexcept {
+    if (overlap.input == none) return;
+    const std::int32_t result = result_of_group(now);
+    const Index bytes = std::exchange(buffers_[result].bytes, overlap.bytes);
+    place(result, now);
+    buffers_[result].bytes = bytes;
   }
 
   /// Whether step `writer` of the group at `now` may overwrite `candidate`, element by element.

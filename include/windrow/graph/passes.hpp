@@ -10,7 +10,7 @@ namespace windrow::detail {
 inline constexpr std::int32_t max_group = 16;
 
 /// The scratch of one group: half a level-1 cache on hosts, and little where RAM is scarce.
-inline constexpr Index tile_budget = sizeof(void*) >= 8 ? 16 * 1024 : 1024;
+inline constexpr Index tile_budget = is_roomy ? 16 * 1024 : 1024;
 
 /// Removes the steps that no output, state or check depends on, and each copy into an output that
 /// the source's producer can make needless by writing there itself.

@@ -96,6 +96,7 @@ struct Step {
   std::uint8_t group = 1;
   bool can_fail : 1 = false;
   bool follows_update : 1 = false;  ///< The run may have changed state by the end of this step.
+  bool has_reach : 1 = false;
   /// Unit `i` of its work reads element `i` of each input and writes element `i` of its one output.
   bool pointwise = false;
   Role role = Role::Plain;

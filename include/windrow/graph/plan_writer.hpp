@@ -4,6 +4,7 @@
 
 #include <windrow/graph/plan.hpp>
 #include <windrow/graph/pointwise.hpp>
+#include <windrow/graph/reach.hpp>
 #include <windrow/graph/recipes.hpp>
 #include <windrow/graph/state_passes.hpp>
 
@@ -184,6 +185,14 @@ class PlanWriter {
     add_step(step, inputs, {}, outputs);
   }
 
+  /// Gives the step that was just added a reach.
+  constexpr void add_reach(const Reach& reach) noexcept {
+    with_bytes_of(reach, [&](const auto& bytes) {
+      plan_.parameters.append({bytes, sizeof reach}, 8);
+    });
+    if (plan_.steps.complete() && status_.ok()) plan_.steps[plan_.steps.size - 1].has_reach = true;
+  }
+
   /// `output = kernel(inputs...)`, where the inputs broadcast to the output's shape.
   WINDROW_COLD constexpr void map(const PointwiseKernel& kernel, std::span<const Byte> arithmetic,
                                   const Values& inputs, const Values& tables,
@@ -216,8 +225,7 @@ class PlanWriter {
     for (Index i = 0; i < inputs.size(); ++i) {
       const Value& input = inputs[i];
       // A float sum that overflows is not a constant expression, so the compiler folds none.
-      const bool foldable =
-          is_copy || input.type != DataType::Float32 || !std::is_constant_evaluated();
+      const bool foldable = is_copy || input.type != DataType::Float32 || !WINDROW_PLANS_AHEAD;
       constant = constant && input.place.constant && foldable;
       at_once = at_once && input.place.known;
       elements = max_of(elements, input.place.buffer_bytes / size_of(input.type));

@@ -27,7 +27,7 @@ class Producer {
 
   /// Whether anything else reads that result, so that it is computed anyway.
   [[nodiscard]] constexpr bool has_other_readers() const noexcept {
-    return graph_.tensors[tensor_].readers > 1;
+    return tensor_ != detail::none && graph_.tensors[tensor_].readers > 1;
   }
 
   template <typename Descriptor>

@@ -60,7 +60,7 @@ struct Table : RowCount {
 };
 
 /// What tensors in an arena, and derived weights, are aligned to: a cache line on hosts.
-inline constexpr Index tensor_alignment = sizeof(void*) >= 8 ? 64 : 16;
+inline constexpr Index tensor_alignment = is_roomy ? 64 : 16;
 
 /// Cuts tables out of the caller's bytes, and goes on counting once they run out.
 class Storage {

@@ -2,6 +2,7 @@
 /// From quantised integers to the nearest floats, and from half precision to the same numbers.
 #pragma once
 
+#include <windrow/core/quantized_value.hpp>
 #include <windrow/kernels/elementwise/apply.hpp>
 
 namespace windrow::detail {
@@ -14,9 +15,7 @@ struct Dequantizer {
 
   Quantization from;
 
-  constexpr float operator()(T x) const noexcept {
-    return static_cast<float>(x - from.zero_point) * from.scale;
-  }
+  constexpr float operator()(T x) const noexcept { return dequantize_value(x, from); }
 
   static constexpr Index block = lanes<float>;
   static constexpr Index unroll = 4;

@@ -54,7 +54,10 @@ constexpr Box<count> first_box(const Loops<count>& loops, Range range) noexcept 
   Index position = range.begin;
   Index room = range.end - range.begin;
   for (Index level = 0; level < loops.depth; ++level) {
-    const auto& loop = loops.loop[level];
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"  // A step stores only the loops that it has.
+    const auto loop = loops.loop[level];
+#pragma GCC diagnostic pop
     const Index index = position % loop.extent;
     position /= loop.extent;
     for (std::size_t i = 0; i < count; ++i) box.offset[i] += index * loop.stride[i];
@@ -74,6 +77,12 @@ WINDROW_INLINE void for_each_plane(const Loops<count>& loops, Range range,
   const bool is_one_box = range.end - range.begin == loops.size && loops.depth <= Box<count>::depth;
   while (range.begin < range.end) {
     Box<count> box = whole_box(loops);
+    if (__builtin_constant_p(loops.depth) && loops.depth == 1) {  // A compiled model's dense step.
+      box.extent[0] = range.end - range.begin;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i) box.offset[i] = range.begin * loops.loop[0].stride[i];
+      return visit(Plane{box.extent[0], 1}, box.offset);
+    }
     if (!is_one_box) box = first_box(loops, range);
     for (Index layer = 0; layer < box.extent[2]; ++layer) {
       visit(Plane{box.extent[0], box.extent[1]}, box.offset);

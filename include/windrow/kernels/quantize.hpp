@@ -3,6 +3,7 @@
 /// results: halves go away from zero, and both ends saturate.
 #pragma once
 
+#include <windrow/core/quantized_value.hpp>
 #include <windrow/kernels/elementwise/apply.hpp>
 #include <windrow/kernels/elementwise/lookup.hpp>
 #include <windrow/kernels/elementwise/scale_ratios.hpp>
@@ -27,12 +28,7 @@ struct Quantizer {
     return Quantizer{output};
   }
 
-  // A true division: multiplying by the inverse would move some values across a half.
-  constexpr T operator()(float x) const noexcept {
-    // Held first: an infinite quotient is not a constant expression.
-    if (std::is_constant_evaluated()) x = clamp(x, -0x1p17F * to.scale, 0x1p17F * to.scale);
-    return saturate<T>(nearest(quotient(x, to.scale)) + to.zero_point);
-  }
+  constexpr T operator()(float x) const noexcept { return quantize_value<T>(x, to); }
 
   static constexpr Index block = packed_parts<T> * lanes<float>;
 

@@ -8,6 +8,7 @@
 
 #include <windrow/exec/lowering.hpp>
 #include <windrow/exec/source.hpp>
+#include <windrow/graph/bands/planner.hpp>
 
 namespace windrow::detail {
 
@@ -102,6 +103,9 @@ struct CompiledGraph {
   }
 };
 
+template <typename Input>
+inline constexpr const Graph& compiled_graph = finished<CompiledGraph<Input>>.graph;
+
 /// A plan with room for `known_bytes` of folded constants, and for what the graph's size tells.
 template <typename Input, Index known_bytes>
 struct PlanBase {
@@ -118,13 +122,17 @@ struct PlanBase {
   PlanProgress progress;
   Status status = finished<CompiledGraph<Input>>.status;
 
-  constexpr void run(const PlanBase& before, bool counting = true) noexcept {
+  constexpr void attach(const PlanBase& before) noexcept {
     tensors.attach(plan.tensors, before.tensors);
     inputs.attach(plan.inputs, before.inputs);
     outputs.attach(plan.outputs, before.outputs);
     at_hand.attach(plan.at_hand, before.at_hand);
     declared.attach(plan.declared, before.declared);
     known.attach(plan.known, before.known);
+  }
+
+  constexpr void run(const PlanBase& before, bool counting = true) noexcept {
+    attach(before);
     if (status.ok()) lower(request, plan, counting, progress, status);
     if (!status) plan = {};
   }
@@ -139,8 +147,9 @@ inline constexpr Index most_known_bytes = [](const Graph& graph) {
 template <typename Input>
 using PlanCensus = PlanBase<Input, most_known_bytes<Input>>;
 
+/// All of a plan but the places in its arena.
 template <typename Input>
-struct CompiledPlan : PlanBase<Input, finished<PlanCensus<Input>>.plan.known_peak> {
+struct LoweredPlan : PlanBase<Input, finished<PlanCensus<Input>>.plan.known_peak> {
   static constexpr const Plan& counted = finished<PlanCensus<Input>>.plan;
 
   Rows<Buffer, counted.buffers.size> buffers;
@@ -149,18 +158,71 @@ struct CompiledPlan : PlanBase<Input, finished<PlanCensus<Input>>.plan.known_pea
   Rows<Step, counted.recipes.size> recipes;
   Rows<Byte, counted.parameters.size> parameters;
 
-  constexpr void run(const CompiledPlan& before) noexcept {
+  constexpr void attach_counted(const LoweredPlan& before) noexcept {
     buffers.attach(this->plan.buffers, before.buffers);
     operands.attach(this->plan.operands, before.operands);
     steps.attach(this->plan.steps, before.steps);
     recipes.attach(this->plan.recipes, before.recipes);
     parameters.attach(this->plan.parameters, before.parameters);
+  }
+
+  constexpr void run(const LoweredPlan& before) noexcept {
+    attach_counted(before);
     this->status = finished<PlanCensus<Input>>.status;
-    CompiledPlan::PlanBase::run(before, false);
+    LoweredPlan::PlanBase::run(before, false);
   }
 };
 
+/// Starts as a copy of that.
 template <typename Input>
-inline constexpr const CompiledPlan<Input>& compiled_plan = finished<CompiledPlan<Input>>;
+struct PlacedPlan : LoweredPlan<Input> {
+  constexpr PlacedPlan() noexcept : LoweredPlan<Input>{finished<LoweredPlan<Input>>} {
+    attach_all(finished<LoweredPlan<Input>>);
+  }
+
+  constexpr void attach_all(const LoweredPlan<Input>& before) noexcept {
+    if (!this->status) return;  // The tables are empty.
+    this->attach(before);
+    this->attach_counted(before);
+  }
+
+  constexpr void run(const PlacedPlan& before) noexcept {
+    attach_all(before);
+    if (this->status.ok()) place_arena(this->plan, Input::options, this->progress, this->status);
+    if (!this->status) this->plan = {};
+  }
+
+  static constexpr BandStep band_step(Index /*step*/) noexcept { return {}; }
+};
+
+template <typename Input>
+struct BandedPlan : PlacedPlan<Input> {
+  static constexpr auto count =
+      static_cast<std::size_t>(finished<LoweredPlan<Input>>.plan.steps.size);
+
+  BandStep band_steps[count + 1];
+  BandCut cuts[count + 1];
+
+  constexpr void run(const BandedPlan& before) noexcept {
+    this->attach_all(before);
+    BandPlanner{this->plan, Input::options, Input::streams, band_steps, cuts}.run(this->progress);
+  }
+
+  [[nodiscard]] constexpr BandStep band_step(Index step) const noexcept { return band_steps[step]; }
+};
+
+/// Bands cost time, so they are taken only if the arena is the smaller for them.
+template <typename Input>
+consteval bool takes_bands() noexcept {
+  if constexpr (Input::may_band && may_have_bands(finished<LoweredPlan<Input>>.plan))
+    return finished<BandedPlan<Input>>.plan.arena_bytes <
+           finished<PlacedPlan<Input>>.plan.arena_bytes;
+  else
+    return false;
+}
+
+template <typename Input>
+inline constexpr const auto& compiled_plan =
+    finished<std::conditional_t<takes_bands<Input>(), BandedPlan<Input>, PlacedPlan<Input>>>;
 
 }  // namespace windrow::detail

@@ -148,7 +148,7 @@ alignas(8) inline constexpr auto static_parameters =
 /// The name of a node that can fail, copied, since the model's own would link all of its file.
 template <typename Input, std::int32_t node>
 struct StaticNodeName {
-  static constexpr Name original = CompiledPlan<Input>::graph.nodes[node].name;
+  static constexpr Name original = compiled_graph<Input>.nodes[node].name;
   static constexpr std::size_t size = original.size;
   static constexpr auto text = copy_of<static_cast<Index>(size)>(original.data);
 };

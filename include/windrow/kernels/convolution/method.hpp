@@ -11,6 +11,8 @@
 /// | `packing(layer)`, if it has one | The recipe of the weights that it reads |
 /// | `table(layer)`, if it has one | The recipe of its constants for each channel |
 /// | `run(operands, scratch, units)` | Does any share of the work |
+/// | `works_in_order`, if it does | Its units are rows' worth, and it keeps the promise of a
+/// `Reach` |
 ///
 /// A recipe, too, is a step's parameters, and holds only what its result depends on. It has:
 ///
@@ -71,6 +73,9 @@ template <typename Method>
 concept HasTable = requires(const FilterLayer& layer) {
   Method::table(layer);
 };
+
+template <typename Method>
+concept WorksInOrder = Method::works_in_order;
 
 /// Methods, best first. The last one for each element type suits any layer.
 template <typename... Method>

@@ -55,13 +55,13 @@ struct Conv2d {
                                {options.padding, options.stride, options.dilation});
     WINDROW_TRY(layer);
     // Such patches need no gathering. A small target's loader is spared the code that sees it.
-    if (is_application_core || __builtin_is_constant_evaluated())
+    if (is_application_core || WINDROW_PLANS_AHEAD)
       if (Convolution& problem = layer->problem; problem.has_whole_images())
         problem = Convolution::pointwise(problem.window.batches, problem.depth(), problem.filters);
     return plan_filter(planner,
                        {*layer, input, weights, 0, options.activation, options.bias, false,
                         options.channels_first != 0},
-                       convolution_kernels<set>);
+                       convolutions_for<set>(planner));
   }
 };
 

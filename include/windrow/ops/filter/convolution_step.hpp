@@ -5,6 +5,7 @@
 #include <windrow/kernels/convolution/kernel.hpp>
 #include <windrow/kernels/convolution/mixed/inner_products.hpp>
 #include <windrow/kernels/convolution/mixed/outer_products.hpp>
+#include <windrow/kernels/packed/methods.hpp>
 #include <windrow/ops/filter/general_kernels.hpp>
 
 namespace windrow::detail {
@@ -13,6 +14,17 @@ inline namespace WINDROW_ISA {
 template <TypeSet set>
 inline constexpr auto& convolution_kernels =
     kernel_table<set, convolution_methods<float>, convolution_methods<std::int8_t>>;
+
+/// The table for a node's int8 or float weights.
+template <TypeSet set>
+WINDROW_INLINE constexpr std::span<const FilterKernel> convolutions_for(
+    const Planner& planner) noexcept {
+  if constexpr (has_packed_methods && set.has(DataType::Int8))
+    if (WINDROW_PLANS_AHEAD && may_pack_records(planner))
+      return kernel_table<set, Methods<>{},
+                          packed_convolutions<false> + convolution_methods<std::int8_t>>;
+  return convolution_kernels<set>;
+}
 
 struct MixedConvolutions {
   template <typename T, typename W>

@@ -4,6 +4,7 @@
 
 #include <windrow/kernels/depthwise/kernel.hpp>
 #include <windrow/kernels/depthwise/mixed.hpp>
+#include <windrow/kernels/packed/methods.hpp>
 #include <windrow/ops/filter/absorbed_padding.hpp>
 #include <windrow/ops/filter/general_kernels.hpp>
 
@@ -23,6 +24,10 @@ inline namespace WINDROW_ISA {
 template <TypeSet set>
 inline constexpr auto& depthwise_kernels =
     kernel_table<set, depthwise_methods<float>, depthwise_methods<std::int8_t>>;
+
+template <TypeSet set>
+inline constexpr auto& packed_depthwise_kernels =
+    kernel_table<set, Methods<>{}, packed_depthwise + depthwise_methods<std::int8_t>>;
 
 struct MixedDepthwiseMethods {
   template <typename T, typename W>
@@ -92,6 +97,9 @@ struct DepthwiseConv2d {
     if constexpr (has_general_filters(set))
       if (needs_general_filter(planner, general_depthwise_kernels<set>))
         return plan_general_filter(planner, node, true, general_depthwise_kernels<set>);
+    if constexpr (has_packed_methods && set.has(DataType::Int8))
+      if (WINDROW_PLANS_AHEAD && may_pack_records(planner))
+        return plan_filter(planner, node, packed_depthwise_kernels<set>);
     return plan_filter(planner, node, depthwise_kernels<set>);
   }
 };

@@ -72,7 +72,7 @@ struct FullyConnected {
       if (needs_general_filter(planner, general_convolution_kernels<set>))
         return plan_general_filter(planner, node, options.asymmetric_inputs != 0,
                                    general_convolution_kernels<set>);
-    return plan_filter(planner, node, convolution_kernels<set>);
+    return plan_filter(planner, node, convolutions_for<set>(planner));
   }
 };
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <windrow/ops/filter/filter_operands.hpp>
+#include <windrow/ops/support/reach.hpp>
 
 namespace windrow::detail {
 
@@ -129,12 +130,23 @@ void run_filter(const Call& call) noexcept {
       call.scratch, call.range());
 }
 
+/// A pointwise problem is one column of pixels, but its neighbours count the image's rows.
+constexpr SlidingWindow window_by_rows(const FilterJob& job) noexcept {
+  const Convolution& problem = job.layer.problem;
+  const Value& output = job.output;
+  if (!problem.is_pointwise() || output.rank() != 4 || output.extent(1) <= 1) return problem.window;
+  const auto whole = [](Index extent) { return WindowAxis{extent, extent, 1, 1, 1, 0, 0}; };
+  return {1, whole(output.extent(0) * output.extent(1)), whole(output.extent(2))};
+}
+
 template <typename Method>
 WINDROW_COLD constexpr void add_filter_step(Planner& planner, const FilterJob& job,
                                             const Values& inputs) noexcept {
   const Method method{job.layer};
   planner.add_step(run_filter<Method>, method, inputs, job.output,
                    {method.units(), method.cost_per_unit(), method.scratch_bytes()});
+  if constexpr (WorksInOrder<Method>)
+    if (WINDROW_WANTS_REACH) add_reach(planner, window_by_rows(job));
 }
 
 template <typename Method>
@@ -155,6 +167,8 @@ WINDROW_COLD constexpr void add_filter_steps(Planner& planner, const FilterJob& 
       return (absent);
     }
   };
+  if constexpr (PacksWeights<Method>)
+    if (decltype(Method::packing(job.layer))::reads.bias) bias = &absent;
   const Value& ordered = weights();
   const Value& constants = table();
   add_filter_step<Method>(planner, job, {&job.input, &ordered, bias, &constants});
@@ -179,5 +193,13 @@ template <TypeSet set, auto floats, auto bytes>
 inline constexpr auto kernel_table =
     rows_of(std::conditional_t<set.has(DataType::Float32), decltype(floats), Methods<>>{} +
             std::conditional_t<set.has(DataType::Int8), decltype(bytes), Methods<>>{});
+
+/// Whether a node's weights, bias and scales may become records of its own. Weights that nodes
+/// share would then take flash for each.
+constexpr bool may_pack_records(const Planner& planner) noexcept {
+  const Value& bias = planner.input(2);
+  return planner.input(0).type == DataType::Int8 && (!bias.present() || bias.is_constant()) &&
+         !planner.producer(1).has_other_readers();
+}
 
 }  // namespace windrow::detail

@@ -4,6 +4,7 @@
 
 #include <windrow/kernels/pool_2d.hpp>
 #include <windrow/ops/support/kernel_table.hpp>
+#include <windrow/ops/support/reach.hpp>
 #include <windrow/ops/support/rescaling.hpp>
 
 namespace windrow::detail {
@@ -73,6 +74,7 @@ WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
   WINDROW_TRY(plan);
   output = planner.allocate(plan->output_shape());
   planner.add_step(run, *plan, input, output, {plan->rows(), plan->cost_per_row()});
+  if (WINDROW_WANTS_REACH) add_reach(planner, plan->window);
   return {};
 }
 
