@@ -5,126 +5,59 @@ import argparse
 import hashlib
 import json
 import os
-import re
-import subprocess
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PROJECT = ROOT / "examples/firmware"
+import cycles
+from boards import (
+    BOARDS,
+    M0,
+    M4,
+    M55,
+    PROJECT,
+    ROOT,
+    Failure,
+    Figures,
+    build,
+    call,
+    emulate,
+    measure,
+    run,
+)
+from given_model import DoesNotFit, GivenModel
+
+__all__ = ["M0", "M4", "M55", "PROJECT", "ROOT", "Failure", "call", "emulate", "run"]
+
 OWN_MODELS = ROOT / "examples/models"
 RECORDED = json.loads((OWN_MODELS / "recorded_outputs.json").read_text())
 
-M0, M4, M55 = "microbit", "mps2-an386", "mps3-an547"
 MODES = ("static", "runtime")
 M0_MODELS = ("frame_mix_int8", "waveforms_int8")  # What fits in 16 kB of RAM.
-JSON_KEYS = ("board", "model", "mode", "code_bytes", "ram_bytes", "instructions", "output_ok")
-
-FORBIDDEN = {
-    "an allocator": r"_?((m|c|re)alloc|free|sbrk)(_r)?$|operator (new|delete)(?!.*, void\*)",
-    "exception support": r"__cxa_|_Unwind_|__gxx_personality|__aeabi_unwind_",
-    "a static constructor": r"_GLOBAL__sub_I|__aeabi_atexit",
+CAMERA_MODELS = ("pretrainedResnet_quant", "vww_96_int8")
+CORES = {"cortex-m0": M0, "cortex-m4": M4, "cortex-m55": M55}
+JSON_KEYS = (
+    "board",
+    "model",
+    "mode",
+    "code_bytes",
+    "ram_bytes",
+    "instructions",
+    "output_ok",
+    "weights_bytes",
+    "stack_bytes",
+    "cycles",
+)
+FIGURES = {
+    "code_bytes": "code",
+    "weights_bytes": "weights",
+    "ram_bytes": "RAM",
+    "stack_bytes": "stack",
+    "set_up_instructions": "set-up",
+    "instructions": "instructions",
 }
-MODEL_DATA = r"embedded_model$|windrow::detail::static_constant<"
-
-
-class Failure(Exception):
-    """Something to tell the user, with no traceback."""
-
-
-@dataclass
-class Figures:
-    board: str
-    model: str
-    mode: str
-    code_bytes: int
-    model_bytes: int
-    ram_bytes: int
-    stack_bytes: int
-    set_up_instructions: int
-    instructions: int
-    output_ok: bool
-
-
-def call(*command: str | Path, timeout: float | None = None) -> str:
-    """What the command printed, on either stream."""
-    words = [str(word) for word in command]
-    try:
-        done = subprocess.run(
-            words,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=timeout,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Failure(str(error)) from error
-    if done.returncode != 0:
-        raise Failure(f"{' '.join(words)} ended with status {done.returncode}:\n{done.stdout}")
-    return done.stdout
-
-
-def symbols(image: Path) -> list[tuple[str, int]]:
-    """Each symbol's name and size."""
-    lines = call("arm-none-eabi-nm", "--demangle", "--print-size", "--defined-only", image)
-    found = re.findall(r"^\w+ (?:(\w{8}) )?\w (.*)$", lines, re.MULTILINE)
-    return [(name, int(size or "0", 16)) for size, name in found]
-
-
-def flash_and_ram(image: Path) -> tuple[int, int]:
-    text, data, bss = map(int, call("arm-none-eabi-size", image).splitlines()[1].split()[:3])
-    return text + data, data + bss
-
-
-def run(board: str, image: Path, *options: str) -> list[str]:
-    """As `emulate`, for an image that must link nothing forbidden."""
-    for name, _ in symbols(image):
-        for what, pattern in FORBIDDEN.items():
-            if re.match(pattern, name):
-                raise Failure(f"{image} links {what}: {name}")
-    return emulate(board, image, *options)
-
-
-def emulate(board: str, image: Path, *options: str) -> list[str]:
-    """The lines that the image prints. It must succeed."""
-    printed = call(
-        *f"qemu-system-arm -M {board} -display none -monitor none -serial none -nic none".split(),
-        *("-semihosting-config", "enable=on,target=native"),
-        *("-icount", "shift=7,align=off,sleep=off"),
-        *("-kernel", image),
-        *options,
-        timeout=300,
-    )
-    return [line for line in printed.splitlines() if not line.startswith("qemu-system-arm: warn")]
-
-
-def measure(board: str, model: str, mode: str, folder: Path) -> Figures:
-    image = folder / f"{model}.{mode}.elf"
-    printed = defaultdict(list)
-    for key, value in map(str.split, run(board, image)):
-        printed[key].append(int(value) % 2**32)
-    flash, ram = flash_and_ram(image)
-    empty_flash, empty_ram = flash_and_ram(folder / "empty.elf")
-    model_bytes = sum(size for name, size in symbols(image) if re.match(MODEL_DATA, name))
-    checksums = [f"{checksum:08x}" for checksum in printed["output_crc32"]]
-    return Figures(
-        board,
-        model,
-        mode,
-        code_bytes=flash - empty_flash - model_bytes,
-        model_bytes=model_bytes,
-        ram_bytes=ram - empty_ram + printed["borrowed_bytes"][0],
-        stack_bytes=max(printed["stack_bytes"]),
-        set_up_instructions=printed["set_up_instructions"][0] if mode == "runtime" else 0,
-        instructions=printed["instructions"][0],
-        output_ok=checksums == RECORDED[model]["output_crc32"],
-    )
 
 
 def find_models(folders: list[Path]) -> dict[str, Path]:
@@ -141,22 +74,21 @@ def find_models(folders: list[Path]) -> dict[str, Path]:
     return models
 
 
-def build(board: str, folder: Path, targets: list[str], options: dict[str, object]) -> None:
-    settings = [f"-D{name}={value}" for name, value in options.items()]
-    if (folder / "build.ninja").exists():
-        call("meson", "configure", folder, *settings)
-    else:
-        cross_file = PROJECT / "boards" / board / "cross.ini"
-        call("meson", "setup", folder, PROJECT, "--cross-file", cross_file, *settings)
-    call("ninja", "-C", folder, f"-j{os.cpu_count()}", *targets)
+def with_cycles(figures: Figures, image: Path, arguments: argparse.Namespace) -> Figures:
+    if arguments.cycles and figures.board == M4:
+        figures.cycles = cycles.first_inference(image)
+    return figures
 
 
 def run_board(board: str, models: dict[str, Path], arguments: argparse.Namespace) -> list[Figures]:
     cases = sorted((ROOT / "tests/firmware").glob("*_cases.cpp"))
     programs = ["demo.elf", *(f"measure/{path.stem}.elf" for path in cases)]
     if board == M4:
-        programs += ["keywords.elf", "update.elf", "measure/frame_mix_int8.truncated.elf"]
+        programs += ["keywords.elf", "learn.elf", "update.elf"]
+        programs += ["measure/frame_mix_int8.truncated.elf"]
     measured = [(name, mode) for name in (M0_MODELS if board == M0 else models) for mode in MODES]
+    if board == M4:
+        measured += [(name, "streamed") for name in CAMERA_MODELS if name in models]
     images = ["measure/empty.elf", *(f"measure/{name}.{mode}.elf" for name, mode in measured)]
 
     folder = arguments.build_dir / board
@@ -169,39 +101,60 @@ def run_board(board: str, models: dict[str, Path], arguments: argparse.Namespace
     }
     build(board, folder, programs + images, options)
 
+    def check(name: str, mode: str) -> Figures:
+        image = folder / f"measure/{name}.{mode}.elf"
+        figures, printed = measure(board, name, mode, image, folder / "measure/empty.elf")
+        checksums = [f"{int(checksum) % 2**32:08x}" for checksum in printed["output_crc32"]]
+        figures.output_ok = checksums == RECORDED[name]["output_crc32"]
+        return with_cycles(figures, image, arguments)
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         outputs = pool.map(lambda program: run(board, folder / program), programs)
         for program, lines in zip(programs, outputs, strict=True):
             for line in lines:
                 print(f"{board}: {Path(program).stem}: {line}", file=sys.stderr)
-        return list(
-            pool.map(lambda each: measure(board, each[0], each[1], folder / "measure"), measured)
-        )
+        return list(pool.map(lambda each: check(*each), measured))
+
+
+def run_given_model(arguments: argparse.Namespace) -> list[Figures]:
+    """An image that does not fit is left out, unless it was asked for."""
+    model = GivenModel(arguments)
+    rows = []
+    for board in arguments.board or BOARDS:
+        for mode in arguments.mode or MODES:
+            try:
+                rows.append(with_cycles(*model.run(board, mode), arguments))
+            except DoesNotFit as failure:
+                if arguments.board and (arguments.mode or mode == "static"):
+                    raise
+                print(f"firmware: {failure}", file=sys.stderr)
+    if not rows:
+        raise Failure("the model fits none of the boards")
+    return rows
 
 
 def print_table(rows: list[Figures]) -> None:
-    print(
-        "| board | model | mode | code | weights | RAM | stack | set-up | instructions | output |"
-    )
-    print("|---|---|---|--:|--:|--:|--:|--:|--:|---|")
+    columns = FIGURES | ({"cycles": "modelled cycles"} if any(row.cycles for row in rows) else {})
+    print("| board | model | mode |", " | ".join(columns.values()), "| output |")
+    print("|---|---|---|" + "--:|" * len(columns) + "---|")
     for row in rows:
-        board, model, mode, *numbers, output_ok = asdict(row).values()
-        cells = [board, model, mode, *(f"{number:,}" for number in numbers)]
-        print("|", " | ".join(cells), "|", "exact" if output_ok else "WRONG", "|")
+        numbers = (getattr(row, column) for column in columns)
+        cells = [row.board, row.model, row.mode, *("" if n is None else f"{n:,}" for n in numbers)]
+        print("|", " | ".join(cells), "|", "exact" if row.output_ok else "WRONG", "|")
 
 
 def regressions(rows: list[Figures], baseline: Path) -> Iterator[str]:
     """Compares with a table that `print_table` wrote. RAM may not grow, nor the rest by over 3%.
-    A figure that is known to have grown more is followed by its ceiling, in brackets."""
+    A figure that has another ceiling, higher or lower, is followed by that in brackets."""
     lines = [line.strip("| ").split(" | ") for line in baseline.read_text().splitlines()[2:]]
     earlier = {tuple(cells[:3]): cells[3:-1] for cells in lines}
     for row in rows:
         name = row.board, row.model, row.mode
-        figures = list(asdict(row).items())[3:-1]
-        for (figure, now), text in zip(figures, earlier[name], strict=True):
+        for figure, text in zip(FIGURES, earlier[name], strict=True):
+            now = getattr(row, figure)
             then, *ceiling = (int(word.strip("()").replace(",", "")) for word in text.split())
             if now > (ceiling[0] if ceiling else then * (1 if figure == "ram_bytes" else 1.03)):
-                yield f"{' '.join(name)}: {figure} grew from {then:,} to {now:,}"
+                yield f"{' '.join(name)}: {figure} is {now:,}, past {text}"
 
 
 def main() -> int:
@@ -215,21 +168,49 @@ def main() -> int:
         metavar="FOLDER",
         help="also measure the MLPerf Tiny int8 models found under this folder",
     )
-    parser.add_argument("--board", choices=(M0, M4, M55), action="append", help="only this board")
+    parser.add_argument(
+        "--board",
+        type=lambda name: CORES.get(name, name),
+        choices=BOARDS,
+        action="append",
+        help="only this board",
+    )
+    parser.add_argument("--cycles", action="store_true", help="also model the M4's cycles")
+    given = parser.add_argument_group("your own model, in place of the bundled ones")
+    given.add_argument("--model", type=Path, metavar="FILE")
+    for flag, about in (
+        ("--input", "input (default: random)"),
+        ("--expect", "output (default: the host's)"),
+    ):
+        given.add_argument(
+            flag, type=Path, action="append", metavar="FILE.npy", help=f"the next {about}"
+        )
+    given.add_argument(
+        "--mode", choices=(*MODES, "streamed"), action="append", help="only this image"
+    )
     parser.add_argument("--baseline", type=Path, help="fail if worse than this earlier table")
     parser.add_argument("--windrow", type=Path, default=ROOT / "build/tools/windrow")
     parser.add_argument("--build-dir", type=Path, default=ROOT / "build/firmware")
     arguments = parser.parse_args()
+    if not arguments.model and (arguments.input or arguments.expect or arguments.mode):
+        parser.error("--input, --expect and --mode need --model")
+    if arguments.model and arguments.baseline:
+        parser.error("--baseline is for the bundled models")
 
     try:
-        models = find_models(arguments.models)
-        boards = arguments.board or (M0, M4, M55)
-        rows = [row for board in boards for row in run_board(board, models, arguments)]
-    except Failure as failure:
+        if arguments.model:
+            rows = run_given_model(arguments)
+        else:
+            models = find_models(arguments.models)
+            boards = arguments.board or BOARDS
+            rows = [row for board in boards for row in run_board(board, models, arguments)]
+    except (Failure, OSError) as failure:
         print(f"firmware: {failure}", file=sys.stderr)
         return 1
     if arguments.json:
-        print(json.dumps([{key: getattr(row, key) for key in JSON_KEYS} for row in rows], indent=2))
+        facts = [asdict(row) for row in rows]
+        listed = [{key: row[key] for key in JSON_KEYS if row[key] is not None} for row in facts]
+        print(json.dumps(listed, indent=2))
     else:
         print_table(rows)
     worse = list(regressions(rows, arguments.baseline)) if arguments.baseline else []

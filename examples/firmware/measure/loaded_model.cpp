@@ -49,6 +49,16 @@ bool subject::set_up(std::span<std::byte> spare, Tensors& tensors) {
   return true;
 }
 
+std::span<std::byte> subject::input(std::size_t index) {
+  const auto ports = execution->context().desc.inputs;
+  return index < ports.size() ? bytes_of(ports[index]) : std::span<std::byte>{};
+}
+
+std::span<const std::byte> subject::output(std::size_t index) {
+  const auto ports = execution->context().desc.outputs;
+  return index < ports.size() ? bytes_of(ports[index]) : std::span<std::byte>{};
+}
+
 void subject::run() {
   if (!execution || !execution->execute()) __builtin_trap();
 }

@@ -34,6 +34,10 @@ void fill_input(const subject::Tensors& tensors) {
 
 }  // namespace
 
+void subject::capture(std::span<std::byte> row) {
+  for (std::byte& byte : row) byte = std::bit_cast<std::byte>(samples::next_element());
+}
+
 int firmware_main() {
   static subject::Tensors tensors;
   bool ready = false;

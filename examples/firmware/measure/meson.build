@@ -29,6 +29,28 @@ foreach name, choice : {
   }
 endforeach
 
+if get_option('given') != ''
+  given = declare_dependency(
+    compile_args: ['-I' + get_option('given'), '-DMODEL_HEADER="given_model.hpp"'],
+    dependencies: [windrow, board],
+    link_whole: static_library(
+      'given_harness', 'given_main.cpp',
+      cpp_args: '-I' + get_option('given'),
+      include_directories: '../boards',
+      override_options: for_size,
+    ),
+  )
+  executable('given.empty.elf', 'empty.cpp', dependencies: given)
+  executable('given.static.elf', 'static_model.cpp', dependencies: given)
+  executable('given.streamed.elf', 'static_model.cpp', cpp_args: '-DSTREAMED', dependencies: given)
+  executable(
+    'given.runtime.elf', 'model_file.cpp', 'given_operators.cpp',
+    link_whole: loader,
+    dependencies: given,
+    override_options: for_size,
+  )
+endif
+
 executable('empty.elf', 'empty.cpp', link_whole: harness, dependencies: board)
 
 foreach file : get_option('measured_models')
@@ -48,6 +70,12 @@ foreach file : get_option('measured_models')
   loading = [loader, operators.get(name, operators['network'])]
 
   executable(name + '.static.elf', 'static_model.cpp', link_whole: harness, dependencies: embedding)
+  executable(
+    name + '.streamed.elf', 'static_model.cpp',
+    cpp_args: '-DSTREAMED',
+    link_whole: harness,
+    dependencies: embedding,
+  )
   executable(
     name + '.runtime.elf', 'model_file.cpp',
     link_whole: [harness, loading],

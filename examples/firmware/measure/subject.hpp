@@ -7,7 +7,7 @@
 
 namespace subject {
 
-/// The one input and the one output of a model that is ready to run.
+/// The first input and the first output of a model that is ready to run.
 struct Tensors {
   std::span<std::byte> input;
   std::span<const std::byte> output;
@@ -18,7 +18,14 @@ struct Tensors {
 /// Readies the model, with any memory that it needs from `spare`. False if it is refused.
 bool set_up(std::span<std::byte> spare, Tensors& tensors);
 
+/// Any of them; empty past the last.
+std::span<std::byte> input(std::size_t index);
+std::span<const std::byte> output(std::size_t index);
+
 /// One inference.
 void run();
+
+/// The harness's camera: the next bytes of the input.
+void capture(std::span<std::byte> row);
 
 }  // namespace subject
