@@ -95,7 +95,7 @@ class CInterface {
     else
       out << "constexpr windrow::FileSignature source{file, " << string_literal(signature)
           << "};\n";
-    out << "windrow::CModel<source> model;\n\n}  // namespace\n\n"
+    out << "constinit windrow::CModel<source> model;\n\n}  // namespace\n\n"
         << run_declaration() << " {\n  return model.run(";
     for (const CParameter& parameter : parameters_)
       out << (&parameter == parameters_.data() ? "" : ", ") << parameter.name();

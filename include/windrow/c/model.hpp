@@ -106,7 +106,7 @@ class CModel {
     static Status get() noexcept { return {}; }
   };
 
-  Compiled model_;
+  Compiled model_{};
   [[no_unique_address]] std::conditional_t<Compiled::can_fail, DataRefusal, NoRefusal>
       data_refusal_;
   std::int32_t argument_ = 0;
