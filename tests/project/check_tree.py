@@ -54,7 +54,8 @@ def header_faults() -> Iterator[str]:
         for included in re.findall(r"#\s*include <windrow/(\w+)", code):
             if included not in reachable(folder):
                 yield f"{name} includes {included}, which is above it"
-        if folder != "host" and (found := NEEDS_A_HOST.search(code)):
+        may_need_a_host = folder == "host" or name.as_posix() == "tflm/port.hpp"  # It prints.
+        if not may_need_a_host and (found := NEEDS_A_HOST.search(code)):
             yield f"{name} has {found[0]}, which belongs in host/"
         if folder != "simd" and (found := NAMES_A_BACK_END.search(code)):
             yield f"{name} has {found[0]}, which belongs in simd/"

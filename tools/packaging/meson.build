@@ -7,6 +7,13 @@ import('pkgconfig').generate(
   requires: xsimd_dep.type_name() == 'pkgconfig' ? ['xsimd'] : [],
   install_dir: get_option('datadir') / 'pkgconfig',
 )
+import('pkgconfig').generate(
+  name: 'windrow-tflm',
+  description: 'windrow, behind the headers of TensorFlow Lite Micro',
+  subdirs: 'windrow-tflm',
+  requires: 'windrow',
+  install_dir: get_option('datadir') / 'pkgconfig',
+)
 
 # The headers are found from the package's own folder where possible, so the install can be moved.
 cmake_dir = get_option('datadir') / 'cmake' / 'windrow'

@@ -1,0 +1,1 @@
+#include <windrow/tflm/mutable_op_resolver.hpp>

@@ -1,0 +1,16 @@
+/* For a port to define. Both are optional, and windrow calls only the first. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void DebugLog(const char* format, va_list arguments);
+int DebugVsnprintf(char* buffer, size_t size, const char* format, va_list arguments);
+
+#ifdef __cplusplus
+}
+#endif

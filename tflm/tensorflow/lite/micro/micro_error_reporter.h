@@ -1,0 +1,1 @@
+#include <windrow/tflm/error_reporter.hpp>

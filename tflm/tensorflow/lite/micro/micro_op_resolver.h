@@ -1,0 +1,1 @@
+#include <windrow/tflm/op_resolver.hpp>
