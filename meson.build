@@ -26,23 +26,51 @@ windrow_dep = declare_dependency(
 )
 meson.override_dependency('windrow', windrow_dep)
 
+# The same, and TensorFlow Lite Micro's header paths.
+windrow_tflm_dep = declare_dependency(
+  include_directories: include_directories('include', 'tflm'),
+  dependencies: windrow_dep,
+)
+meson.override_dependency('windrow-tflm', windrow_tflm_dep)
+
 # Installing
 
-install_subdir('include/windrow', install_dir: get_option('includedir'))
+install_subdir(
+  'include/windrow',
+  install_dir: get_option('includedir'),
+  exclude_files: 'tflm/.clang-tidy',
+)
+# Apart, or they would hide those of a real TensorFlow.
+tflm_dir = get_option('includedir') / 'windrow-tflm'
+install_subdir('tflm/tensorflow', install_dir: tflm_dir)
+install_symlink('windrow', pointing_to: '../windrow', install_dir: tflm_dir)
 subdir('tools/packaging')
 
 # The rest is for working on windrow. A project that depends on it gets none of this unless it asks.
 
 build_tests = get_option('tests').disable_auto_if(not top_level).allowed()
 build_program = build_tests or get_option('program').disable_auto_if(not top_level).allowed()
+build_shared = get_option('shared_library').disable_auto_if(not build_program).allowed()
+build_python = get_option('python') != ''
 
-if build_program or get_option('benchmarks')
+if build_program or build_shared or build_python or get_option('benchmarks')
   add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
   host_dep = declare_dependency(dependencies: [windrow_dep, dependency('threads')])
   quick_to_compile = ['optimization=0']  # For code whose speed is of no interest.
 endif
 if build_program
   subdir('tools')
+elif build_shared or build_python
+  subdir('tools/tables')
+endif
+if build_shared
+  subdir('bindings/c')
+endif
+if build_python
+  subdir('bindings/python')
+endif
+if build_shared and build_python
+  alias_target('windrow-bindings', windrow_c, windrow_python)
 endif
 if build_tests
   subdir('tests')

@@ -1,6 +1,6 @@
 /// \file
-/// The kernel tables of this build, and the choice among them. The program and the tests link
-/// these.
+/// The kernel tables of this build, and the choice among them. The program, the bindings and the
+/// tests link these.
 #pragma once
 
 #include <functional>

@@ -1,0 +1,65 @@
+/// \file
+/// What the C library and the Python package share: a model on the fastest kernels that this CPU
+/// runs, and a session with its threads.
+#pragma once
+
+#include <windrow/host/package.hpp>
+#include <windrow/host/session.hpp>
+#include <windrow/host/thread_pool.hpp>
+
+#include "../tools/tables/tables.hpp"
+
+namespace windrow::bindings {
+
+/// A file or an nnpackage folder.
+inline Result<OwnedModel, Failure> open_path(const std::filesystem::path& path,
+                                             const tables::Table& table,
+                                             const OpenOptions& options) {
+  std::error_code ignored;  // Opening it as a file will give the reason.
+  return std::filesystem::is_directory(path, ignored)
+             ? open_package(path, table.operators, options)
+             : OwnedModel::open(path, table.operators, options);
+}
+
+/// The model keeps a copy, so the caller's bytes may go, or change.
+inline Result<OwnedModel, Failure> load_copy(std::span<const Byte> file, const tables::Table& table,
+                                             const OpenOptions& options) {
+  if (file.size() > options.max_bytes)
+    return detail::over_cap("the file", file.size(), options.max_bytes);
+  return OwnedModel::load(std::vector<Byte>{file.begin(), file.end()}, table.operators, options);
+}
+
+/// The name that the model's signature gives to a port, or else its tensor's.
+inline std::string_view name_of(const PortInfo& port) {
+  return (port.signature_name.empty() ? port.name : port.signature_name).view();
+}
+
+class Runner {
+ public:
+  Failure start(const OwnedModel& model, Index threads) {
+    if (threads < 1 || threads > ThreadPool::max_threads)
+      return {Error::OutOfRange, "threads: expected 1 to " +
+                                     std::to_string(ThreadPool::max_threads) + ", got " +
+                                     std::to_string(threads)};
+    auto created = Session::create(model);
+    WINDROW_TRY(created);
+    session = std::move(*created);
+    pool_ = std::make_unique<ThreadPool>(threads);
+    session.set_scheduler(*pool_);
+    return {};
+  }
+
+  /// Settles the outputs' shapes.
+  Failure plan() {
+    const Status status = session.plan();
+    // Only a run tells why a plan found no memory. It stops there.
+    return status.subject == Subject::PlanStorage ? session.execute() : status;
+  }
+
+  Session session;
+
+ private:
+  std::unique_ptr<ThreadPool> pool_;
+};
+
+}  // namespace windrow::bindings
