@@ -1,0 +1,44 @@
+"""The firmware-sized cases on the Cortex-M4, through TensorFlow Lite Micro's interface."""
+
+from collections.abc import Callable
+
+import pytest
+import tflm_cases
+from cases import Case, every_case, named, needs_cases
+from firmware import M4, emulate
+from images import GCC, build
+from installed import HERE, PREFIX
+
+EXTERNAL_RAM = 0x21000000
+
+
+@pytest.fixture(scope="module")
+def on_board(tmp_path_factory: pytest.TempPathFactory) -> Callable[[bytes], str]:
+    folder = tmp_path_factory.mktemp("board")
+    flags = ["-Os", f"-I{PREFIX / 'include/windrow-tflm'}", f"-Wl,--defsym=request={EXTERNAL_RAM}"]
+    sources = HERE / "firmware/run_on_board.cpp", HERE / "tflm/every_operator.cpp"
+    image = build(M4, GCC, flags, sources[0], folder, sources[1])
+
+    def run(request: bytes) -> str:
+        (folder / "request").write_bytes(request)
+        loader = f"loader,addr={EXTERNAL_RAM},file={folder / 'request'},force-raw=on"
+        return "\n".join(emulate(M4, image, "-device", loader))
+
+    return run
+
+
+@every_case(tflm_cases.is_for_firmware)
+def test_conformance(case: Case, on_board: Callable[[bytes], str]) -> None:
+    tflm_cases.check(case, on_board)
+
+
+@needs_cases
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS.items())
+def test_the_examples_arenas_suffice(
+    name: str, arena: int, on_board: Callable[[bytes], str]
+) -> None:
+    used = tflm_cases.arena_used(named(name), on_board)
+    print(f"{name} needs {used}")
+    if "hello-world" in name and arena < used <= 4096:
+        pytest.xfail("docs/tflm.md says that this arena must be raised to 4,096 bytes")
+    assert used <= arena

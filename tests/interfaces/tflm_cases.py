@@ -1,0 +1,74 @@
+"""Packs a case for tflm/run_case.hpp, and reads what that prints."""
+
+import re
+import struct
+from collections.abc import Callable
+
+import numpy as np
+import pytest
+from cases import Case, Refused, Runs
+
+import windrow
+
+# The arenas of TensorFlow Lite Micro's examples.
+ARENAS = {
+    "real-models/hello-world-float-input-0": 3000,
+    "real-models/hello-world-int8-input-0": 3000,
+    "real-models/micro-speech-quantized-input-0": 28584,
+    "tflite-signal/yes-30ms": 28584,
+    "real-models/person-detect-input-0": 136 * 1024,
+}
+
+
+def is_for_firmware(case: Case) -> bool:
+    """A small .tflite file, whose first subgraph is run at its own shapes."""
+    files = [case.model, *case.folder.glob("*.npy")]
+    if (
+        case.model.suffix != ".tflite"
+        or case.signature
+        or sum(each.stat().st_size for each in files) > 1 << 20
+    ):
+        return False
+    try:
+        own = [port.shape for port in windrow.Model(case.model, max_bytes=4 << 20).inputs]
+    except windrow.Error as error:
+        return "memory cap" not in str(error) and not case.folder.name.startswith("file-")
+    return own == [array.shape for array in case.runs("input")[0]]
+
+
+def request(case: Case, runs: Runs) -> bytes:
+    file = case.model.read_bytes()
+    inputs = b"".join(array.tobytes() for run in runs for array in run)
+    return struct.pack("<II8x", len(file), len(runs)) + file + inputs
+
+
+def outputs(printed: str) -> Runs:
+    if "refused" in printed.split():
+        raise Refused(printed)
+    return [
+        [
+            np.frombuffer(
+                bytes.fromhex("".join(re.findall(r"bytes (\w+)", output))),
+                output.split()[0].lower(),
+            ).reshape([int(extent) for extent in re.findall(r"extent (\d+)", output)])
+            for output in run.split("output ")[1:]
+        ]
+        for run in printed.split("run")[1:]
+    ]
+
+
+def check(case: Case, run: Callable[[bytes], str]) -> None:
+    """`run` gives what is printed for a request."""
+    try:
+        case.check(lambda case, runs: outputs(run(request(case, runs))))
+    except Refused as refusal:
+        sets_shapes = any(
+            array.dtype.kind == "i" and array.itemsize >= 4 for array in case.runs("input")[0]
+        )
+        if sets_shapes and "must be known when the model is planned" in str(refusal):
+            pytest.skip("its shapes follow from its inputs' values, and an arena is planned once")
+        raise
+
+
+def arena_used(case: Case, run: Callable[[bytes], str]) -> int:
+    return int(run(request(case, [])).split("arena ")[1])

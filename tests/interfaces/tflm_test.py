@@ -1,0 +1,90 @@
+"""TensorFlow Lite Micro's interface on the host, and its example on the Cortex-M4."""
+
+import re
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+import tflm_cases
+from cases import Case, every_case, named, needs_cases
+from firmware import M4, run, symbols
+from images import GCC, build
+from installed import C99, CXX, HERE, PREFIX, ROOT, WAVEFORMS, call, embed
+
+INCLUDE = f"-I{PREFIX / 'include/windrow-tflm'}"  # The one path that an application adds.
+# The kernel tables have their own tests, and the scalar ones are quickest to compile.
+QUICK = [*CXX, INCLUDE, "-DWINDROW_NO_SIMD"]
+
+
+@pytest.fixture(scope="module")
+def every_operator(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    made = tmp_path_factory.mktemp("tflm") / "every_operator.o"
+    call(*QUICK, "-Og", "-c", HERE / "tflm/every_operator.cpp", "-o", made)
+    return made
+
+
+@pytest.fixture(scope="module")
+def on_host(every_operator: Path) -> Callable[[bytes], str]:
+    program = every_operator.with_name("run_on_host")
+    call(*QUICK, HERE / "tflm/run_on_host.cpp", every_operator, "-o", program)
+    return lambda request: subprocess.run(
+        program, input=request, capture_output=True, check=True, timeout=120
+    ).stderr.decode()
+
+
+@every_case(tflm_cases.is_for_firmware)
+def test_conformance(case: Case, on_host: Callable[[bytes], str]) -> None:
+    tflm_cases.check(case, on_host)
+
+
+@needs_cases
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS.items())
+def test_the_examples_arenas_suffice(
+    name: str, arena: int, on_host: Callable[[bytes], str]
+) -> None:
+    assert tflm_cases.arena_used(named(name), on_host) <= arena
+
+
+def test_behaviour(every_operator: Path) -> None:
+    program, source = every_operator.with_name("behaviour"), HERE / "tflm/behaviour.cpp"
+    call(*QUICK, "-fsanitize=address", source, every_operator, "-o", program)
+    assert "Status: SUCCESS" in call(program, cwd=ROOT)
+
+
+def test_an_application_keeps_its_own_port(tmp_path: Path) -> None:
+    call(*QUICK, HERE / "tflm/own_port.cpp", cwd=tmp_path)
+    lines = call(tmp_path / "a.out", status=1).replace(f"{HERE}/", "").split("<\r\n")
+    assert lines[:3] == ["<ready", "<Testing Clock", "<Testing Wrong"]
+    assert lines[3].startswith("<(1) > (2) failed at tflm/own_port.cpp:")
+    assert lines[4:] == ["<1/2 tests passed", "<~~~SOME TESTS FAILED~~~\n", ""]
+
+
+def test_every_path_compiles_with_clang_and_without_text(tmp_path: Path) -> None:
+    folder = PREFIX / "include/windrow-tflm"
+    paths = sorted(each.relative_to(folder) for each in (folder / "tensorflow").rglob("*.h"))
+    (tmp_path / "all.cpp").write_text("".join(f'#include "{each}"\n' for each in paths))
+    flags = [
+        "-DTF_LITE_STRIP_ERROR_STRINGS",
+        "-DTF_LITE_STATIC_MEMORY",
+        "-DNDEBUG",
+        "-fsyntax-only",
+    ]
+    call("clang++", *QUICK[1:], *flags, tmp_path / "all.cpp")
+    (tmp_path / "plain.c").write_text(
+        '#include "tensorflow/lite/c/common.h"\nTfLiteTensor tensor;\n'
+    )
+    call("gcc", *C99, INCLUDE, "-fsyntax-only", tmp_path / "plain.c")
+
+
+def test_the_example_on_the_m4_links_only_what_it_adds(tmp_path: Path) -> None:
+    embed(WAVEFORMS, "waveforms_int8_tflite", tmp_path / "waveforms_int8.hpp")
+    flags = ["-Os", "-fdata-sections", "-Dmain=application_main", INCLUDE, f"-I{tmp_path}"]
+    sources = ROOT / "examples/tflm/main.cpp", HERE / "firmware/start_tflm.cpp"
+    image = build(M4, GCC, flags, sources[0], tmp_path, sources[1])
+    assert run(M4, image) == ["square: 91%"]
+    names = " ".join(name for name, _ in symbols(image))
+    assert set(re.findall(r"(\w+)::signature", names)) == {
+        *("Conv2d", "DepthwiseConv2d", "MaxPool2d", "AveragePool2d", "FullyConnected", "Softmax")
+    }
+    assert not re.search("Inliner|ObservedRun|armnn::Reader", names)
