@@ -5,6 +5,7 @@
 
 #include <windrow/core/message.hpp>
 #include <windrow/exec/chain.hpp>
+#include <windrow/exec/compact_model.hpp>
 #include <windrow/exec/default_operators.hpp>
 #include <windrow/exec/execution.hpp>
 #include <windrow/exec/graph_builder.hpp>

@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <random>
 #include <windrow/core/fixed_point.hpp>
+#include <windrow/core/quantized_value.hpp>
 #include <windrow/host/failure.hpp>
 
 #include "support/random.hpp"
@@ -87,6 +89,34 @@ TEST_CASE("a name from a model cannot put control codes in a message") {
   CHECK(to_string(status) ==
         "unsupported operators: custom \"a?[2J?"
         "?\", INSTANCE_NORM, Lstm, code 9001");
+}
+
+TEST_CASE("a multiplier by integers is the one by doubles") {
+  std::mt19937 generator{1};
+  // Now and then with few bits, so that quotients are exact or halves.
+  const auto any = [&](std::uint32_t least) {
+    const auto bits = static_cast<std::uint32_t>(least + generator() % (0x7F000000 - least));
+    return std::bit_cast<float>(generator() % 3 == 0 ? bits & 0xFFF00000 : bits);
+  };
+  for (int round = 0; round < 200'000; ++round) {
+    const float a = any(0x00800000);
+    const float b = any(0);
+    const float c = any(0x00800000);
+    const auto wanted = windrow::detail::split(double{a} * double{b} / double{c});
+    const auto got = windrow::detail::split_quotient(a, b, c);
+    if (got.mantissa != wanted.mantissa || got.exponent != wanted.exponent) FAIL(a, " ", b, " ", c);
+  }
+  CHECK(windrow::detail::split_quotient(HUGE_VALF, 1, 0x1p127F).exponent > 30);
+}
+
+TEST_CASE("one value is quantised with halves away from zero, and saturates") {
+  constexpr windrow::Quantization halves{0.5F, -3};
+  static_assert(windrow::quantize_value<std::int8_t>(1.25F, halves) == 0);
+  CHECK(windrow::quantize_value<std::int8_t>(-1.25F, halves) == -6);
+  CHECK(windrow::quantize_value<std::int8_t>(1e30F, halves) == 127);
+  CHECK(windrow::quantize_value<std::uint8_t>(-9.0F, {0.5F, 3}) == 0);
+  CHECK(windrow::quantize_value<std::int16_t>(NAN, halves) == -3);
+  CHECK(windrow::dequantize_value(4, halves) == 3.5F);
 }
 
 }  // namespace

@@ -46,6 +46,7 @@ int firmware_main() {
     return 1;
   }
   board::print("borrowed_bytes ", tensors.borrowed_bytes);
+  board::print("loading_bytes ", tensors.loading_bytes);
 
   const auto run = [] { subject::run(); };
   fill_inputs();

@@ -49,6 +49,7 @@ int firmware_main() {
     return 1;
   }
   board::print("borrowed_bytes ", tensors.borrowed_bytes);
+  board::print("loading_bytes ", tensors.loading_bytes);
 
   for (int i = 0; i < runs; ++i) {
     fill_input(tensors);

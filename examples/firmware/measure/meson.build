@@ -1,5 +1,5 @@
-# The images that tools/firmware.py runs. Static models and the networks' operators are optimised
-# for speed, and the rest for size.
+# The images that tools/firmware.py runs. Static models are optimised for speed, and the rest for
+# size.
 fs = import('fs')
 for_size = ['optimization=s']
 
@@ -13,20 +13,27 @@ loader = static_library(
   dependencies: windrow,
   override_options: for_size,
 )
+
+# Each model's own.
+network = 'Conv2d,FullyConnected,Softmax,Reshape'
 operators = {}
-foreach name, choice : {
-  'frame_mix_int8': ['frame_mix<std::int8_t>', 's'],
-  'frame_mix_f32': ['frame_mix<float>', 's'],
-  'network': ['network<std::int8_t>', '2'],
-}
-  operators += {
-    name: static_library(
-      name, 'operators.cpp',
-      cpp_args: '-DOPERATORS=' + choice[0],
-      dependencies: windrow,
-      override_options: ['optimization=' + choice[1]],
-    ),
-  }
+foreach set : [
+  [['frame_mix_int8'], 'std::int8_t', 'Add,StridedSlice,Reshape'],
+  [['frame_mix_f32'], 'float', 'Add,StridedSlice,Reshape'],
+  [['ad01_int8'], 'std::int8_t', 'FullyConnected'],
+  [['kws_ref_model', 'vww_96_int8'], 'std::int8_t', network + ',DepthwiseConv2d,AveragePool2d'],
+  [['pretrainedResnet_quant'], 'std::int8_t', network + ',Add,AveragePool2d'],
+  [['waveforms_int8'], 'std::int8_t', network + ',DepthwiseConv2d,AveragePool2d,MaxPool2d'],
+]
+  library = static_library(
+    set[0][0], 'operators.cpp',
+    cpp_args: ['-DELEMENT=' + set[1], '-DOPERATORS=' + set[2]],
+    dependencies: windrow,
+    override_options: for_size,
+  )
+  foreach name : set[0]
+    operators += {name: library}
+  endforeach
 endforeach
 
 if get_option('given') != ''
@@ -67,7 +74,7 @@ foreach file : get_option('measured_models')
     compile_args: '-DMODEL_HEADER="@0@.model.hpp"'.format(name),
     dependencies: [windrow, board],
   )
-  loading = [loader, operators.get(name, operators['network'])]
+  loading = [loader, operators[name]]
 
   executable(name + '.static.elf', 'static_model.cpp', link_whole: harness, dependencies: embedding)
   executable(

@@ -1,22 +1,10 @@
 /// \file
-/// Gives the loader the set that `OPERATORS` names. The others are never instantiated.
+/// Gives the loader the `OPERATORS` that a model has, for one `ELEMENT` type.
 #include <windrow/ops/all.hpp>
 
 #include "loaded_model.hpp"
 
-namespace {
-
-using namespace windrow;
-using namespace windrow::ops;
-
-template <typename T>
-constexpr const OperatorSet& frame_mix = operators_for<types<T>, Add, StridedSlice, Reshape>;
-
-template <typename T>
-constexpr const OperatorSet& network =
-    operators_for<types<T>, Conv2d, DepthwiseConv2d, FullyConnected, AveragePool2d, MaxPool2d,
-                  Softmax, Add, Reshape>;
-
-}  // namespace
-
-const windrow::OperatorSet& subject::operators() { return OPERATORS; }
+const windrow::OperatorSet& subject::operators() {
+  using namespace windrow::ops;
+  return windrow::operators_for<windrow::types<ELEMENT>, OPERATORS>;
+}

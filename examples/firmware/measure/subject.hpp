@@ -12,7 +12,8 @@ struct Tensors {
   std::span<std::byte> input;
   std::span<const std::byte> output;
   bool input_is_float = false;
-  std::size_t borrowed_bytes = 0;  ///< How much of `spare` the model took.
+  std::size_t borrowed_bytes = 0;  ///< How much of `spare` the model keeps,
+  std::size_t loading_bytes = 0;   ///< and how much it needs while it loads.
 };
 
 /// Readies the model, with any memory that it needs from `spare`. False if it is refused.

@@ -28,6 +28,35 @@ constexpr Multiplier split(double ratio) noexcept {
   return {static_cast<std::int32_t>(rounded >> carry), exponent};
 }
 
+/// `split(double{a} * b / c)` by integers, so that firmware links no software doubles. `c` is a
+/// usable scale, and the others are not negative. An infinite `a` gives an exponent past any limit.
+WINDROW_NOINLINE constexpr Multiplier split_quotient(float a, float b, float c) noexcept {
+  std::int32_t exponent = 0;
+  const auto significand = [&exponent](float value, std::int32_t sign) {
+    const std::uint32_t bits = __builtin_bit_cast(std::uint32_t, value) & 0x7FFFFFFF;
+    const auto biased = static_cast<std::int32_t>(bits >> 23);
+    exponent += sign * (biased == 255 ? 1024 : max_of<std::int32_t>(biased, 1));
+    return (bits & 0x7FFFFF) | (biased > 0 ? 0x800000U : 0);
+  };
+  std::uint64_t digits = std::uint64_t{significand(a, 1)} * significand(b, 1);
+  const std::uint32_t divisor = significand(c, -1);
+  if (digits == 0) return {0, 0};
+  // A byte at a time, until there is a bit more than a double has.
+  std::uint64_t quotient = 0;
+  for (std::uint32_t rest = 0; quotient >> 53 == 0; digits <<= 8, exponent -= 8) {
+    rest = rest << 8 | static_cast<Byte>(digits >> 40);
+    quotient = quotient << 8 | rest / divisor;
+    rest %= divisor;
+  }
+  for (; quotient >> 54 != 0; quotient >>= 1) ++exponent;
+  // Rounded to a double's 53 bits, and then to 31.
+  const auto rounded = static_cast<std::uint32_t>((quotient + 1 + (1 << 22)) >> 23);
+  const std::uint32_t carry = rounded >> 31;
+  exponent += static_cast<std::int32_t>(carry) + 48 + 54 - 150;
+  if (exponent < -31) return {0, 0};
+  return {static_cast<std::int32_t>(rounded >> carry), exponent};
+}
+
 /// `a * b / 2^31`; halves go up. The operands may not both be -2^31.
 constexpr std::int32_t high_product(std::int32_t a, std::int32_t b) noexcept {
   return static_cast<std::int32_t>((std::int64_t{a} * b + (1 << 30)) >> 31);

@@ -14,7 +14,8 @@ constexpr T quantize_value(float real, Quantization to) noexcept {
   // Held first: an infinite quotient is not a constant expression.
   if (std::is_constant_evaluated()) real = clamp(real, -0x1p17F * to.scale, 0x1p17F * to.scale);
   // A true division: multiplying by the inverse would move some values across a half.
-  return saturate<T>(nearest(quotient(real, to.scale)) + to.zero_point);
+  return static_cast<T>(clamp<std::int32_t>(nearest(quotient(real, to.scale)) + to.zero_point,
+                                            lowest<T>, highest<T>));
 }
 
 /// As DEQUANTIZE.

@@ -84,6 +84,24 @@ constexpr std::int32_t find_no_twin(Plan& /*plan*/, const Step& /*recipe*/) noex
   return none;
 }
 
+/// The buffer that holds the bytes of a constant or derived one: itself, or its earlier twin.
+constexpr std::int32_t holder_of(const Plan& plan, std::int32_t index) noexcept {
+  return plan.buffers[index].host == none ? index : plan.buffers[index].host;
+}
+
+/// Visits the holder of each constant that a step or the starting state reads, perhaps repeatedly.
+constexpr void for_each_constant_read(const Plan& plan, const auto& visit) {
+  const auto offer = [&](std::int32_t index) {
+    if (index == none || plan.buffers[index].bytes == 0) return;
+    const Space space = plan.buffers[index].space;
+    if (space == Space::Constant || space == Space::Derived) visit(holder_of(plan, index));
+  };
+  for (const Step& step : plan.steps)
+    for (const Operand& operand : plan.reads(step)) offer(operand.buffer);
+  for (const Buffer& buffer : plan.buffers)
+    if (buffer.space == Space::State) offer(buffer.host);
+}
+
 /// Gives the needed derived buffers their offsets, and so `plan.derived` its size.
 constexpr void place_recipes(Plan& plan, Turns& turns, TwinFinder find_twin) noexcept {
   if (turns.take_one(plan.recipes.size / 2)) find_needed_recipes(plan);

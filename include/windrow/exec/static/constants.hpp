@@ -44,11 +44,6 @@ struct ConstantMaker {
 template <typename Input, std::int32_t index>
 struct Contiguous;
 
-/// The buffer that holds the bytes of a constant or derived one: itself, or its earlier twin.
-constexpr std::int32_t holder_of(const Plan& plan, std::int32_t index) noexcept {
-  return plan.buffers[index].host == none ? index : plan.buffers[index].host;
-}
-
 /// Where a recipe reads operand number `index` of the plan.
 template <typename Input, Index index>
 consteval const Byte* recipe_input() noexcept {

@@ -70,18 +70,9 @@ struct ConstantsInUse {
   static constexpr List list = [] {
     List found;
     bool is_listed[static_cast<std::size_t>(plan.buffers.size) + 1]{};
-    const auto add = [&](std::int32_t buffer) {
-      if (buffer == none || plan.buffers[buffer].bytes == 0) return;
-      const Space space = plan.buffers[buffer].space;
-      if (space != Space::Constant && space != Space::Derived) return;
-      if (const std::int32_t holder = holder_of(plan, buffer);
-          !std::exchange(is_listed[holder], true))
-        found.buffers[found.count++] = holder;
-    };
-    for (const Step& step : plan.steps)
-      for (const Operand& operand : plan.reads(step)) add(operand.buffer);
-    for (const Buffer& buffer : plan.buffers)
-      if (buffer.space == Space::State) add(buffer.host);
+    for_each_constant_read(plan, [&](std::int32_t buffer) {
+      if (!std::exchange(is_listed[buffer], true)) found.buffers[found.count++] = buffer;
+    });
     return found;
   }();
 };

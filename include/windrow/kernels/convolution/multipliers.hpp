@@ -12,10 +12,13 @@ inline namespace WINDROW_ISA {
 /// Filters in one vector of sums.
 inline constexpr Index filter_lanes = lanes<float>;
 
-/// The multipliers of one vector of filters.
+/// The multipliers of one vector of filters, or of four if that is more. A loader keeps these in
+/// RAM, so an exponent takes a byte.
 struct MultiplierBlock {
-  std::int32_t mantissa[filter_lanes];
-  std::int32_t exponent[filter_lanes];
+  static constexpr Index width = max_of<Index>(filter_lanes, 4);
+
+  std::int32_t mantissa[width];
+  std::int8_t exponent[width];
 };
 
 /// The recipe of those. One block serves all filters, unless each has its own scale.
@@ -33,18 +36,19 @@ struct MultiplierTable {
   }
 
   [[nodiscard]] constexpr RecipeSize size() const noexcept {
-    return {ceil_div(filters, filter_lanes), sizeof(MultiplierBlock)};
+    return {ceil_div(filters, MultiplierBlock::width), sizeof(MultiplierBlock)};
   }
 
   constexpr void fill(const FilterSources& sources, Byte* out, Range blocks) const noexcept {
     const FilterScales all = scales.with(sources.scales);
+    constexpr Index width = MultiplierBlock::width;
     for (Index block = blocks.begin; block < blocks.end; ++block, out += sizeof(MultiplierBlock))
-      for (Index lane = 0; lane < filter_lanes; ++lane) {
-        const float scale = all.of(min_of(block * filter_lanes + lane, filters - 1));
+      for (Index lane = 0; lane < width; ++lane) {
+        const float scale = all.of(min_of(block * width + lane, filters - 1));
         const auto [mantissa, exponent] = all.multiplier(scale);
         store_word(out + 4 * lane, mantissa);
         // Zero is written as a small number, so that it suits either rescaler.
-        store_word(out + 4 * (filter_lanes + lane), mantissa != 0 ? exponent : -31);
+        out[4 * width + lane] = static_cast<Byte>(mantissa != 0 ? exponent : -31);
       }
   }
 };
@@ -77,18 +81,19 @@ struct RowArithmetic<std::int8_t> : FilterArithmetic<std::int8_t> {
 
   WINDROW_INLINE void finishing(const MultiplierBlock* multipliers, Index block,
                                 const auto& body) const noexcept {
-    const MultiplierBlock* own = multipliers + block * table_step;
+    constexpr auto vectors = std::size_t{MultiplierBlock::width / filter_lanes};
+    const auto vector = static_cast<std::size_t>(block * table_step);
+    const MultiplierBlock& own = multipliers[vector / vectors];
+    const Ints mantissas = load_vector(own.mantissa + vector % vectors);
+    const Ints exponents = load_widened(own.exponent + vector % vectors);
     if (rectified != 0)
-      finishing_with<RectifiedRescaler>(own, body);
+      finishing_with(RectifiedRescaler{mantissas, exponents}, body);
     else
-      finishing_with<Rescaler>(own, body);
+      finishing_with(Rescaler{mantissas, exponents}, body);
   }
 
  private:
-  template <typename Rescale>
-  WINDROW_INLINE void finishing_with(const MultiplierBlock* block,
-                                     const auto& body) const noexcept {
-    const Rescale rescale{load_vector(block->mantissa), load_vector(block->exponent)};
+  WINDROW_INLINE void finishing_with(const auto& rescale, const auto& body) const noexcept {
     const Int8Store store{stage.zero_point, stage.low, stage.high};
     body([=](std::int8_t* to, Ints sums) { store(to, rescale(sums)); });
   }

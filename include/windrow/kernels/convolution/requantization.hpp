@@ -21,6 +21,9 @@ struct FilterScales {
   }
 
   [[nodiscard]] constexpr Multiplier multiplier(float weight_scale) const noexcept {
+    if (!is_roomy && !__builtin_is_constant_evaluated())
+      return float_product ? split_quotient(as_written(input * weight_scale), 1, output)
+                           : split_quotient(input, weight_scale, output);
     const double product = double{input} * double{weight_scale};
     return split(quotient(float_product ? double{as_written(static_cast<float>(product))} : product,
                           double{output}));

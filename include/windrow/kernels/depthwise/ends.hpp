@@ -52,7 +52,7 @@ template <Index width>
 struct DepthwiseBlock {
   std::int32_t bias[width];
   std::int32_t mantissa[width];
-  std::int32_t exponent[width];
+  std::int8_t exponent[(width + 3) / 4 * 4];
 
   /// Sets one `slot` of the block at `bytes`.
   static constexpr void write(Byte* bytes, Index slot, std::int32_t offset,
@@ -60,8 +60,8 @@ struct DepthwiseBlock {
     store_word(bytes + 4 * slot, offset);
     store_word(bytes + 4 * (width + slot), multiplier.mantissa);
     // Zero is written as a small number, so that it suits either rescaler.
-    store_word(bytes + 4 * (2 * width + slot),
-               multiplier.mantissa != 0 ? multiplier.exponent : -31);
+    bytes[8 * width + slot] =
+        static_cast<Byte>(multiplier.mantissa != 0 ? multiplier.exponent : -31);
   }
 };
 

@@ -6,6 +6,13 @@
 #include <windrow/kernels/depthwise/patches.hpp>
 #include <windrow/simd/lane_products.hpp>
 
+// Compiled for size by GCC, a tile keeps its sums in memory, and takes a third longer.
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
+#define WINDROW_FOR_SPEED [[gnu::optimize("O2"), gnu::flatten]]
+#else
+#define WINDROW_FOR_SPEED
+#endif
+
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
@@ -80,9 +87,11 @@ class DepthwiseTiles {
 
   /// Writes `count` pixels, in tiles of `pixels` and then in ever smaller ones.
   template <Index pixels = tile_pixels>
-  WINDROW_NOINLINE static void run_line(const DepthwiseShape& shape,
-                                        const DepthwisePatch& given_patch, const Ends& given_ends,
-                                        const Corner& start, Index count) noexcept {
+  WINDROW_FOR_SPEED WINDROW_NOINLINE static void run_line(const DepthwiseShape& shape,
+                                                          const DepthwisePatch& given_patch,
+                                                          const Ends& given_ends,
+                                                          const Corner& start,
+                                                          Index count) noexcept {
     // Copies, which a store of bytes cannot be suspected of changing.
     DepthwisePatch patch = given_patch;
     Ends ends = given_ends;

@@ -60,7 +60,7 @@ class Record {
                                    const auto& element) const noexcept {
     const Multiplier scale = multiplier(lane);
     if (Layout::is_scaled && scale.mantissa == 0)
-      return static_cast<std::int8_t>(word(layout_.addend(lane)) >> 8);
+      return static_cast<std::int8_t>(word_at(layout_.addend(lane)) >> 8);
     const Byte* const weights = bytes_ + Layout::weights + Format::lane_place(lane);
     const std::int32_t sum = Layout::shares_halfwords && lane % 2 == 0
                                  ? products<true>(weights, element)
@@ -72,22 +72,22 @@ class Record {
  private:
   using Halfword [[gnu::may_alias]] = std::uint16_t;
 
-  [[nodiscard]] std::int32_t word(Index at) const noexcept {
+  [[nodiscard]] std::int32_t word_at(Index at) const noexcept {
     return load<std::int32_t>(bytes_ + at);
   }
 
   [[nodiscard]] Multiplier multiplier(Index lane) const noexcept {
     const auto shift = static_cast<std::int8_t>(bytes_[layout_.shift(lane)]);
-    return {word(layout_.multiplier(lane)), Layout::is_scaled ? 7 - shift : shift};
+    return {word_at(layout_.multiplier(lane)), Layout::is_scaled ? 7 - shift : shift};
   }
 
   [[nodiscard]] std::int32_t start(Index lane) const noexcept {
-    const std::int32_t stored = word(Layout::start(lane));
+    const std::int32_t stored = word_at(Layout::start(lane));
     if constexpr (!Layout::is_scaled) return stored;
-    if ((odd_lanes() >> lane & 1) != 0) return word(layout_.addend(lane));
+    if ((odd_lanes() >> lane & 1) != 0) return word_at(layout_.addend(lane));
     if constexpr (!Layout::shares_halfwords) return stored >> 8;
     if (lane % 2 == 1) return stored;
-    const auto low = static_cast<std::uint32_t>(word(Layout::start(lane + 1)));
+    const auto low = static_cast<std::uint32_t>(word_at(Layout::start(lane + 1)));
     return static_cast<std::int32_t>(static_cast<std::uint32_t>(stored) - low) >> 8;
   }
 
