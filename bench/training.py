@@ -3,7 +3,8 @@
 
 TensorFlow gets the model's own operators and weights, and counts with the best of its forms:
 `tf.function` with and without XLA, called for each step or looping over the steps itself. Both
-sides first train on the same batches, and must then agree on the model's outputs.
+sides first train on the same batches, and must then agree on the model's outputs. windrow's
+time is that of the whole command, with its loading and saving, over many steps.
 """
 
 import argparse
@@ -77,6 +78,7 @@ class Network:
                 raise SystemExit(f"the peer has no operator with the code {other}")
         return {0: tf.identity, 1: tf.nn.relu}[options.fusedActivationFunction](y)
 
+    @tf.autograph.experimental.do_not_convert
     def __call__(self, x: tf.Tensor) -> tf.Tensor:
         tensors = {self.graph.inputs[0]: x, **self.weights}
         for node in self.nodes:
@@ -177,11 +179,6 @@ class Windrow:
         self.call("run", "trained", "--sequence", "--input", "samples.npy", "--output-dir", ".")
         return np.asarray(np.load(self.folder / "output_0.npy")[:, 0])
 
-    def epoch_seconds(self, epochs: int, seconds: float) -> float:
-        """Of that many more epochs, so that starting and saving cancel out."""
-        short, long = (fastest(partial(self.train, 1 + more), seconds) for more in (0, epochs))
-        return (long - short) / epochs
-
 
 def compare(job: Job, program: list[str], seconds: float) -> str:
     network, samples = Network(job.model), job.x[:, 0]
@@ -196,7 +193,8 @@ def compare(job: Job, program: list[str], seconds: float) -> str:
         error = np.abs(windrow.predict_after_an_epoch(samples) - after).max()
         if not error < 0.02 * np.abs(after - before).max():
             raise SystemExit(f"{job.model.name}: the trained models differ by {error}")
-        own = windrow.epoch_seconds(max(2, round(0.2 / peer[best])), seconds)
+        epochs = max(4, round(1 / peer[best]))
+        own = fastest(partial(windrow.train, epochs), seconds) / epochs
     cells = (f"{each / BATCHES * 1e6:,.0f}" for each in (own, peer[best]))
     return f"{' | '.join(cells)} | {best} | {peer[best] / own:.2f}"
 

@@ -49,10 +49,11 @@ TEST_CASE_FIXTURE(TrainCommand, "resuming gives the bytes of never stopping, als
   CHECK(contains(killed.out, "epoch 1/1000000: loss "));
   CHECK(!names().contains("never"));
 
-  for (const std::string name : {"stopped", "killed"}) {
-    const std::string files = "--resume " + name + " --checkpoint " + name;
-    CHECK(trained(train(everything + "--epochs 3 --loss-curve again.svg " + files)) == whole);
-    CHECK(read(name) == read("whole"));
+  const std::string rest = "--epochs 3 --loss-curve again.svg --resume saved --checkpoint saved";
+  for (const char* name : {"stopped", "killed"}) {
+    write("saved", read(name));
+    CHECK(trained(train(everything + rest)) == whole);
+    CHECK(read("saved") == read("whole"));
     CHECK(read("again.svg") == read("whole.svg"));
   }
   CHECK(contains(read("whole.svg"), ">validation<"));

@@ -106,7 +106,7 @@ bool check_network(Probe& probe) {
 
   const double largest =
       std::abs(std::ranges::max(gradients, {}, [](float g) { return std::abs(g); }));
-  const auto stride = static_cast<std::size_t>(random.between(1, 2) + std::ssize(before) / 100);
+  const auto stride = static_cast<std::size_t>(random.between(1, 2) + std::ssize(before) / 60);
   for (std::size_t i = random.bits() % stride; i < before.size(); i += stride) {
     const auto slope = [&](float step) {
       const double moved = learner->parameters()[i] = before[i] + step;

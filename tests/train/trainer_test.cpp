@@ -49,7 +49,7 @@ TEST_CASE("the optimisers follow Keras's rules, also as the learning rate change
     double w = learner.parameters()[0], m = 0, v = 0;
     for (int t = 1; t <= 40; ++t) {
       const Reals x = random_reals(random, 1), y = random_reals(random, 1);
-      const float rate = 0.2F / static_cast<float>(1 + t / 10);
+      const float rate = t < 20 ? 0.2F : 0.05F;
       REQUIRE_OK(learner->set_learning_rate(rate));
       REQUIRE_OK(learner->step(x, y));
       const double g = 2 * (w * x[0] - y[0]) * x[0];

@@ -183,6 +183,7 @@ class CommandLine {
 
   void add_train() {
     CLI::App& sub = add("train", "Train a .tflite or .circle model, and write it anew", train);
+    sub.get_option("MODEL")->description("A .tflite or .circle file");
     TrainFlags& flags = options_.train;
     const auto add_file = [&](const char* name, std::string& path, const char* about) {
       return sub.add_option(name, path, about)->type_name("FILE");
