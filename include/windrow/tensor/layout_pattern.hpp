@@ -81,7 +81,11 @@ struct InnerAxes {
 template <FixedRankLayout L>
 inline constexpr BoundedLayout inner_pattern{InnerAxes<BoundedLayout>{pattern_of<L>}};
 
-template <FixedRankLayout L, typename Known = LayoutWith<inner_pattern<L>>>
+// A class, since GCC 16 cannot pass the reference through a second alias.
+template <FixedRankLayout L>
+struct KnownInner : std::type_identity<LayoutWith<inner_pattern<L>>> {};
+
+template <FixedRankLayout L, typename Known = typename KnownInner<L>::type>
 using InnerLayout = std::conditional_t<AlwaysDense<L>, typename ExtentsOf<Known>::type, Known>;
 
 /// Sets whichever of the two values `L` stores.
