@@ -15,7 +15,7 @@ class CompiledEngine {
   using Network = StaticModel<training, StaticOptions{}, Custom...>;
   using Compiled = StaticInput<training, StaticOptions{}, Custom...>;
   static_assert(sizeof(Network) != 0);  // A refusal shows here first.
-  static constexpr const Graph& graph = CompiledPlan<Compiled>::graph;
+  static constexpr const Graph& graph = compiled_graph<Compiled>;
 
  public:
   static constexpr Summary known = summarize(graph, compiled_plan<Compiled>.plan);
