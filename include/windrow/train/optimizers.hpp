@@ -2,6 +2,7 @@
 /// The UPDATE node: one loop over all the parameters, which also clears their gradients.
 #pragma once
 
+#include <windrow/simd/target.hpp>
 #include <windrow/train/graph/phases.hpp>
 #include <windrow/train/kernels/vectors.hpp>
 
@@ -9,8 +10,9 @@ namespace windrow::detail::train {
 inline namespace WINDROW_ISA {
 
 /// Rounds to a multiple of about 1e-31. The moments of a unit that has died would otherwise decay
-/// into subnormal numbers, on which many processors are a hundred times slower.
+/// into subnormal numbers, on which many application cores are a hundred times slower.
 WINDROW_INLINE Floats without_subnormals(Floats moment) noexcept {
+  if constexpr (!is_application_core) return moment;
   const Floats floor = splat(0x1p-80F);
   return lane_as_written(moment + floor) - floor;
 }
@@ -23,7 +25,7 @@ void update_step(const Call& call) noexcept {
   const Floats decay[]{splat(setup.decay[0]), splat(setup.decay[1])};
   const Floats uptake[]{splat(1 - setup.decay[0]), splat(1 - setup.decay[1])};
   const Floats epsilon = splat(setup.epsilon);
-  float* const end = call.out<float>() + pitch;
+  float* const end = call.out<float>() + align_up(setup.parameters, lanes<float>);
   for (float* weights = call.out<float>(); weights != end; weights += lanes<float>) {
     const auto advance = [&](Index moment, Floats addend) {
       float* const at = weights + (1 + moment) * pitch;

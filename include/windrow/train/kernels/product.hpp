@@ -33,6 +33,8 @@ class ProductTiles {
   WINDROW_NOINLINE static void add(const Product& product, const float* a, const float* b,
                                    float* c) noexcept {
     if (product.inner.count == 0 || product.outer.count == 0) return;
+    if (product.inner.count == 1 && product.outer.count == 1)
+      return add_multiples(product, a, b, c);
     Index column = 0;
     for (Index left = product.columns / width; left > 0;) {
       // Four vectors go in twos, since one alone takes a load for each product.
@@ -50,6 +52,21 @@ class ProductTiles {
   static constexpr Index width = lanes<float>;
   static constexpr Index most_rows = vector_registers >= 32 ? 8 : is_application_core ? 4 : 1;
   static constexpr Index most_vectors = is_application_core ? 3 : 4;
+
+  /// A sum of one term, as a dense layer's gradient for one sample is. After a ReLU, half of the
+  /// rows have nothing to add.
+  WINDROW_NOINLINE static void add_multiples(const Product& product, const float* a, const float* b,
+                                             float* c) noexcept {
+    const auto [rows, columns, a_pitch, c_pitch, inner, outer] = product;
+    for (Index row = 0; row < rows; ++row) {
+      if (a[row * a_pitch] == 0) continue;
+      const Floats factor = splat(a[row * a_pitch]);
+      float* const to = c + row * c_pitch;
+      for_each_vector(columns, [=](auto place) {
+        place.store(to, multiply_add(factor, place.load(b), place.load(to)));
+      });
+    }
+  }
 
   template <Index vectors = most_vectors>
   WINDROW_INLINE static void add_panel(Index wanted, const Product& product, const float* a,
