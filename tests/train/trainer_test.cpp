@@ -256,7 +256,8 @@ TEST_CASE("a static trainer learns as a loaded one does, and they exchange check
   StaticTrainer<built_training> compiled;
   Learner loaded{built, built_options};
   const float x[2][4]{{1, 2, -1, 0.5F}, {0, -2, 3, 1}};
-  const float y[2][2]{{1, 0}, {0.25F, 0.75F}};
+  const Tensor<float, 2, 2> y{1, 0, 0.25F, 0.75F};
+  static_assert(!std::is_convertible_v<TensorAccessor<float>, Samples>, "it may be strided");
   const auto step_both = [&] {
     CHECK(*compiled.step(x, y) == doctest::Approx(*loaded->step(x, y)));
     check_close({compiled.parameters().begin(), compiled.parameters().end()}, loaded.parameters());

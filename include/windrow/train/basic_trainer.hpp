@@ -6,6 +6,18 @@
 
 namespace windrow {
 
+namespace detail::train {
+
+template <typename Range>
+using ElementIn = std::remove_all_extents_t<typename decltype(
+    std::span{std::declval<const Range&>()})::value_type>;
+
+/// What a span can view, which a strided tensor is not.
+template <typename Range>
+concept DenseElements = Element<ElementIn<Range>>;
+
+}  // namespace detail::train
+
 /// Whole samples, one after another. It views an array, an array of arrays, a `Tensor`, a span or a
 /// vector.
 class Samples {
@@ -13,13 +25,10 @@ class Samples {
   constexpr Samples(DataType type, const void* data, std::size_t bytes) noexcept
       : type_{type}, data_{data}, bytes_{bytes} {}
 
-  template <typename Range,
-            typename T = std::remove_cv_t<std::remove_all_extents_t<
-                std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>>>>
-  requires Element<T>
+  template <detail::train::DenseElements Range>
   constexpr Samples(const Range& range) noexcept  // NOLINT(*-explicit-*)
-      : Samples{data_type_of<T>, std::data(range),
-                static_cast<std::size_t>(std::size(range)) * sizeof *std::data(range)} {}
+      : Samples{data_type_of<detail::train::ElementIn<Range>>, std::span{range}.data(),
+                std::span{range}.size_bytes()} {}
 
   /// \cond
   [[nodiscard]] const Byte* data() const noexcept { return static_cast<const Byte*>(data_); }
