@@ -158,7 +158,8 @@ struct Totals {
 };
 
 void check(std::uint32_t seed, Totals& totals) {
-  const auto network = std::make_unique<test::RandomNetwork>(seed, 10 + seed % 3 * 5, 2 + seed % 5);
+  const auto network =
+      std::make_unique<test::RandomNetwork>(seed, 10 + seed % 3 * 5, 2 + seed % 5, seed % 7 == 0);
   Bytes storage(1 << 17);
   const auto plain = load_model(network->graph, storage, some_operators, {.optimize = false});
   if (!EXPECT(plain, "seed ", seed)) return;

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Checks on the boards that every layer of each int8 network is exact, and that no model needs
-more memory than it did in the release."""
+"""Checks on the boards that every layer of each int8 network is exact, that it runs in
+slices, and that no model needs more memory than it did in the release."""
 
 import argparse
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
 from firmware import M4, M55, OWN_MODELS, RECORDED, ROOT, Failure, call, emulate, find_models, run
-from images import GCC, HERE, build
+from images import BOARDS, GCC, HERE, build
 from tflite_edits import with_every_result_an_output, with_one_layer_biased
 
 EXTERNAL_RAM = {M4: 0x21000000, M55: 0x60000000}
@@ -20,6 +20,7 @@ FILE_OFFSET = 16 + (2 << 20)  # In any_model.cpp's Request.
 SIZES = ("storage", "execution", "arena")
 COLUMNS = [*SIZES, *(f"{size} with io_in_arena" for size in SIZES)]
 BIAS_ERROR = 256  # About one step of a layer's result.
+LONGEST_SLICE = 50_000  # Instructions.
 
 Check = tuple[str, bool]  # What is claimed, and whether it holds.
 
@@ -30,11 +31,11 @@ class Board:
         address = f"-Wl,--defsym=request={EXTERNAL_RAM[name]}"
         self.loader = self.build("any_model", "-Os", address)
 
-    def build(self, program: str, *options: str) -> Path:
+    def build(self, program: str, *options: str, more: tuple[Path, ...] = ()) -> Path:
         folder = self.folder / program
         folder.mkdir(parents=True, exist_ok=True)
         flags = [f"-I{self.arguments.include}", *options]
-        return build(self.name, GCC, flags, HERE / f"{program}.cpp", folder)
+        return build(self.name, GCC, flags, HERE / f"{program}.cpp", folder, *more)
 
     def load(self, file: bytes, should_run: bool) -> list[int]:
         """The numbers that any_model.cpp prints; none if it refuses the file."""
@@ -48,12 +49,13 @@ class Board:
         )
         return [] if "refused" in lines else [int(word) for word in " ".join(lines).split()]
 
-    def compile_and_run(self, file: bytes) -> list[int]:
+    def compile_and_run(self, file: bytes, program: str = "static_layers") -> list[int]:
         path, header = self.folder / "model.tflite", self.folder / "model.hpp"
         path.write_bytes(file)
         header.write_text(call(self.arguments.windrow, "embed", path, "--name", "embedded_model"))
-        image = self.build("static_layers", "-O2", f'-DMODEL_HEADER="{header}"')
-        return [int(line) for line in run(self.name, image)]
+        measuring = BOARDS / "measure.cpp", BOARDS / self.name / "clock.cpp"
+        image = self.build(program, "-O2", f'-DMODEL_HEADER="{header}"', more=measuring)
+        return [int(word) for line in run(self.name, image) for word in line.split()]
 
 
 def first_wrong_layer(name: str, checksums: list[int]) -> int | None:
@@ -76,6 +78,14 @@ def check_layers(board: Board, name: str, path: Path) -> Iterator[Check]:
         for layer, edited in with_one_layer_biased(file, BIAS_ERROR):
             seen = first_wrong_layer(name, board.load(edited, True))
             yield f"{name}: a wrong bias in layer {layer} is seen there", seen == layer
+
+
+def check_slices(board: Board, name: str, path: Path) -> Iterator[Check]:
+    printed = board.compile_and_run(path.read_bytes(), "static_slices")
+    for mode, (whole, total, longest, agrees) in ("static", printed[:4]), ("loaded", printed[4:]):
+        print(f"{name}, {mode}: slices take {total / whole - 1:.0%} more, and at most {longest:,}")
+        yield f"{name}, {mode}: slices give the same output", agrees == 1
+        yield f"{name}, {mode}: no slice is over {LONGEST_SLICE}", longest < LONGEST_SLICE
 
 
 def sized_models(folders: list[Path]) -> dict[str, Path]:
@@ -117,6 +127,7 @@ def check(board: Board, arguments: argparse.Namespace) -> list[Check]:
     for name, path in {} if arguments.only_sizes else find_models(arguments.models).items():
         if not name.startswith("frame_mix"):  # Their output shows all that they compute.
             checks += check_layers(board, name, path)
+            checks += check_slices(board, name, path) if board.name == M4 else []
     return [(f"{board.name}: {claim}", holds) for claim, holds in checks]
 
 

@@ -12,10 +12,11 @@ class RandomNetwork {
  public:
   using Builder = GraphBuilder<96, 1 << 15>;
 
-  /// With one input, which is about `side` pixels high and wide.
-  constexpr RandomNetwork(std::uint32_t seed, int side, int blocks)
-      : state_{seed * 2654435761U + 1} {
+  /// With one input, which is about `side` pixels high and wide, or else is as many in one row.
+  constexpr RandomNetwork(std::uint32_t seed, int side, int blocks, bool is_flat = false)
+      : state_{seed * 2654435761U + 1}, is_flat_{is_flat} {
     Image image{{}, between(side - 2, side + 2), between(side - 2, side + 2), between(1, 4)};
+    if (is_flat_) image = {{}, 1, image.height * image.width, image.channels};
     image.id = graph.input({DataType::Int8, {1, image.height, image.width, image.channels}, usual});
     for (int block = 0; block < blocks; ++block) {
       const Image before = std::exchange(image, next(image));
@@ -90,9 +91,9 @@ class RandomNetwork {
   }
 
   /// Depthwise if there are no `filters`.
-  constexpr Image filter(const Image& image, int filters, int taps, int stride,
-                         const Padding& padding) {
-    const Shape shape{filters == 0 ? 1 : filters, taps, taps, image.channels};
+  constexpr Image filter(const Image& image, int filters, int taps, int stride, Padding padding) {
+    if (is_flat_) padding.top = padding.bottom = 0;
+    const Shape shape{filters == 0 ? 1 : filters, is_flat_ ? 1 : taps, taps, image.channels};
     std::int8_t weights[16 * 9 * 16]{};
     for (Index i = 0; i < shape.size(); ++i)
       weights[i] = static_cast<std::int8_t>(between(-127, 127));
@@ -102,6 +103,7 @@ class RandomNetwork {
     const LayerId kernel = graph.constant(TensorAccessor{+weights, shape}, Quantization{scale});
     const Conv2dDescriptor window{padding, {stride, stride}};
     Image result = slid(image, taps, stride, padding);
+    if (is_flat_) result.height = 1;
     result.channels = filters == 0 ? image.channels : filters;
     result.id = filters == 0 ? graph.layer<ops::DepthwiseConv2d>({image.id, kernel}, window)
                              : graph.layer<ops::Conv2d>({image.id, kernel}, window);
@@ -109,6 +111,7 @@ class RandomNetwork {
   }
 
   std::uint32_t state_;
+  bool is_flat_;
 };
 
 }  // namespace windrow::test

@@ -228,7 +228,7 @@ class Execution : private detail::ExecutionData {
   }
 
   /// Goes on with a run until about `work` is done, on this thread and with no observer. A unit is
-  /// some four to eight instructions of a Cortex-M4. Between slices, leave the buffers alone and
+  /// five to twenty instructions of a Cortex-M4. Between slices, leave the buffers alone and
   /// start no other run. A change of binding, shape or state ends the run, with a refusal.
   Status execute_for(Progress& progress, Index work) {
     detail::Slice slice{progress, work};

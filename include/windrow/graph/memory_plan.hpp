@@ -32,7 +32,7 @@ class MemoryPlanner {
       for (const Value& input : plan_.inputs) place(input.place.buffer, none);
     }
     for_each_group(15, [&](std::int32_t now) {
-      (place_overlapping(overlaps[now], now), ...);
+      (place_band_result(overlaps[now], now), ...);
       place_group(now);
     });
     return true;
@@ -97,11 +97,13 @@ class MemoryPlanner {
     }
   }
 
-  constexpr void place_overlapping(const auto& overlap, std::int32_t now) noexcept {
-    if (overlap.input == none) return;
+  /// A band's result outlives its scratch, so it has the first choice.
+  constexpr void place_band_result(const auto& overlap, std::int32_t now) noexcept {
+    if (overlap.input == none && plan_.steps[now].group == 1) return;
     const std::int32_t result = result_of_group(now);
+    if (overlap.input == none) return place(result, now);
     const Index bytes = std::exchange(buffers_[result].bytes, overlap.bytes);
-    place(result, now);
+    place(result, now, true);
     buffers_[result].bytes = bytes;
   }
 
@@ -164,8 +166,9 @@ class MemoryPlanner {
     std::int32_t support = none - 1;
   };
 
-  /// Walks up the live buffers, and unlinks those that died before `now`.
-  constexpr Spot find_spot(Index bytes, std::int32_t now) noexcept {
+  /// Walks up the live buffers, and unlinks those that died before `now`. A buffer that `shrinks`
+  /// after its first step lies on a floor, or it would leave a gap on each side.
+  constexpr Spot find_spot(Index bytes, std::int32_t now, bool shrinks) noexcept {
     Spot best;
     Spot floor{0, none, endless};
     for (Index looked = 0; looked < search_limit; ++looked) {
@@ -175,7 +178,8 @@ class MemoryPlanner {
       const std::int32_t ceiling_life = next == none ? endless : buffers_[next].last;
       if (ceiling - floor.offset >= bytes) {
         if (floor.support > best.support) best = floor;
-        if (ceiling_life > best.support) best = {ceiling - bytes, floor.below, ceiling_life};
+        if (ceiling_life > best.support && !(WINDROW_PLANS_AHEAD && shrinks))
+          best = {ceiling - bytes, floor.below, ceiling_life};
       }
       if (next == none) {
         progress_.highest = floor.below;
@@ -190,14 +194,14 @@ class MemoryPlanner {
             progress_.highest};
   }
 
-  constexpr void place(std::int32_t index, std::int32_t now) noexcept {
+  constexpr void place(std::int32_t index, std::int32_t now, bool shrinks = false) noexcept {
     if (index == none) return;
     Buffer& buffer = buffers_[index];
     if (buffer.space == Space::Arena && buffer.host != none)
       buffer.where = buffers_[buffer.host].where;
     if (!needs_place(buffer) || buffer.first != now || buffer.placed) return;
     buffer.placed = true;
-    const Spot spot = find_spot(footprint(buffer), now);
+    const Spot spot = find_spot(footprint(buffer), now, shrinks);
     buffer.where = spot.offset;
     buffer.above =
         std::exchange(spot.below == none ? progress_.lowest : buffers_[spot.below].above, index);

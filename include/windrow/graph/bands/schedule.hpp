@@ -76,7 +76,9 @@ class BandDraft {
   /// Takes in the step before, if its result can be a window.
   constexpr bool extend() noexcept {
     const std::int32_t step = first_ - 1;
-    if (step < 0 || last_ - step == most_steps || !is_wide(step) || !is_wide(last_)) return false;
+    if (step < 0 || last_ - step == most_steps || !is_tall(step) || !is_tall(last_) ||
+        steps_[step].reach.width < least_width)
+      return false;
     const std::int32_t result = plan_.writes(plan_.steps[step])[0].buffer;
     if (plan_.buffers[result].space != Space::Arena ||
         !add_window(result, steps_[step].reach.rows, steps_[step].cadence))
@@ -88,7 +90,7 @@ class BandDraft {
   /// Makes the model's input a window too. The band must start the plan.
   constexpr bool stream() noexcept {
     const Value& input = plan_.inputs[0];
-    return is_wide(last_) && add_window(input.place.buffer, rows_of_input(input), supply_);
+    return is_tall(last_) && add_window(input.place.buffer, rows_of_input(input), supply_);
   }
 
   /// With the largest input that dies in the band, if any is read only by rows.
@@ -118,15 +120,15 @@ class BandDraft {
  private:
   /// Of the last step. Any usual product of strides divides it.
   static constexpr Index turns_per_row = 32 * 9 * 5;
-  /// A narrower row wastes too much of a kernel's tiles and of its set-up.
+  /// A narrower row wastes too much of a kernel's tiles and of its set-up. Only a last step,
+  /// which tends to shrink a wide image, may have one.
   static constexpr Index least_width = 8;
   static constexpr Index most_rows = 1 << 14;
   static constexpr Index price_of_a_call = 1024;
 
-  [[nodiscard]] constexpr bool is_wide(std::int32_t step) const noexcept {
+  [[nodiscard]] constexpr bool is_tall(std::int32_t step) const noexcept {
     const Reach& reach = steps_[step].reach;
-    return reach.rows > 1 && reach.width >= least_width &&
-           max_of(reach.rows, reach.span + reach.before) <= most_rows;
+    return reach.rows > 1 && max_of(reach.rows, reach.span + reach.before) <= most_rows;
   }
 
   constexpr void add_scratch(std::int32_t step) noexcept {

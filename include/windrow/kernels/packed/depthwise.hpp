@@ -93,7 +93,9 @@ class PackedTapsMethod {
         const std::uintptr_t corner = origin + static_cast<std::uintptr_t>(column * step);
         job.input = reinterpret_cast<const Element*>(corner);  // NOLINT(*-int-to-ptr)
         if (column >= inner.begin && column < inner.end) {
-          job.pixels = min_of(inner.end, end) - column;
+          // A second pass over a run would break the order of pixels, which are a flat image's
+          // rows.
+          job.pixels = is_plain || y.input > 1 ? min_of(inner.end, end) - column : 1;
           job.offsets = inner_offsets;
         } else {
           job.pixels = 1;

@@ -130,10 +130,13 @@ void run_filter(const Call& call) noexcept {
       call.scratch, call.range());
 }
 
-/// A pointwise problem is one column of pixels, but its neighbours count the image's rows.
+/// A pointwise problem is one column of pixels, but its neighbours count the image's rows. The rows
+/// of an image that is one pixel high, as a Conv1D's is, are its pixels.
 constexpr SlidingWindow window_by_rows(const FilterJob& job) noexcept {
   const Convolution& problem = job.layer.problem;
   const Value& output = job.output;
+  if (const auto& [batches, y, x] = problem.window; y.input == 1 && y.output == 1 && y.taps == 1)
+    return {batches, x, y};
   if (!problem.is_pointwise() || output.rank() != 4 || output.extent(1) <= 1) return problem.window;
   const auto whole = [](Index extent) { return WindowAxis{extent, extent, 1, 1, 1, 0, 0}; };
   return {1, whole(output.extent(0) * output.extent(1)), whole(output.extent(2))};

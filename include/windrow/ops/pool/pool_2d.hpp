@@ -65,6 +65,14 @@ constexpr Status parse_armnn_pool(NodeReader& node) noexcept {
   return node.store(PoolOptions{pool, *nchw});
 }
 
+/// A pool of a whole image has one row. On a small target a unit of its work is so many channels
+/// instead, or a run could not pause within it.
+inline constexpr Index channels_in_a_unit = 8;
+
+constexpr bool is_cut_by_channels(const SlidingWindow& window) noexcept {
+  return !is_roomy && window.positions() == 1;
+}
+
 /// A pool's parameters differ by type, so its `plan` adds the step as well.
 template <typename T>
 WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
@@ -73,7 +81,12 @@ WINDROW_COLD constexpr Status add_pool_step(Planner& planner, Routine run,
   const auto plan = plan_pool<T>(input.shape(), pool, planner.declared_output().quantization);
   WINDROW_TRY(plan);
   output = planner.allocate(plan->output_shape());
-  planner.add_step(run, *plan, input, output, {plan->rows(), plan->cost_per_row()});
+  Work work{plan->rows(), plan->cost_per_row()};
+  if (is_cut_by_channels(plan->window) && work.units > 0) {
+    work.units = ceil_div(plan->channels, channels_in_a_unit);
+    work.cost_per_unit /= work.units;
+  }
+  planner.add_step(run, *plan, input, output, work);
   if (WINDROW_WANTS_REACH) add_reach(planner, plan->window);
   return {};
 }
@@ -99,7 +112,19 @@ inline namespace WINDROW_ISA {
 
 template <Pooling pooling, typename T>
 inline void pool_step(const Call& call) noexcept {
-  run_pool<pooling>(call.parameters<PoolPlan<T>>(), call.in<T>(0), call.out<T>(), call.range());
+  PoolPlan<T> plan = call.parameters<PoolPlan<T>>();
+  const auto& [batches, y, x] = plan.window;
+  auto input = Pixels<const T>::dense(call.in<T>(0), y.input, x.input, plan.channels);
+  auto output = Pixels<T>::dense(call.out<T>(), y.output, x.output, plan.channels);
+  Range rows = call.range();
+  if (is_cut_by_channels(plan.window)) {
+    const Index first = rows.begin * channels_in_a_unit;
+    plan.channels = min_of(rows.end * channels_in_a_unit, plan.channels) - first;
+    input.first += first;
+    output.first += first;
+    rows = {0, 1};
+  }
+  run_pool<pooling>(plan, input, output, rows);
 }
 
 template <Pooling pooling, TypeSet set>

@@ -28,7 +28,7 @@ constexpr bool rescales(const Planner& planner) noexcept {
 template <typename Descriptor = NoDescriptor>
 WINDROW_COLD constexpr Status plan_in_floats(Planner& planner, Status (*prepare)(Planner&),
                                              const Descriptor& descriptor = {}) noexcept {
-  constexpr TensorInfo real{DataType::Float32};
+  const TensorInfo real{DataType::Float32};  // GCC 16 crashes on `constexpr` here.
   const Value a = planner.convert(planner.input(0), real);
   const Value b = planner.convert(planner.input(1), real);  // An absent value counts as float.
   const Value result = planner.apply(prepare, {&a, &b}, real, descriptor);
