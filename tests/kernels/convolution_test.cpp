@@ -357,7 +357,7 @@ TEST_CASE("conv_2d names what is wrong with its arguments") {
       {[](Arguments& a) {
          a.descriptor.padding = {huge, huge, huge, huge};
        },
-       {Error::TooLarge, Subject::Shape}},
+       {Error::TooLarge, sizeof(Index) > 4 ? Subject::Shape : Subject::Padding}},
       {[](Arguments& a) { a.scales = {}; }, {Error::NotQuantized, Subject::Weights}},
       {[](Arguments& a) { a.scales.pop_back(); },
        {Error::CountMismatch, Subject::PerChannelScales}},

@@ -23,6 +23,8 @@ TEST_CASE("the vector exponential is within 2 ulp wherever the result is finite"
     for (const float x : {std::bit_cast<float>(bits), -std::bit_cast<float>(bits)}) {
       const double exact = std::exp(double{x});
       if (exact > std::numeric_limits<float>::max()) continue;
+      if (flushes_subnormals && exact < std::numeric_limits<float>::min() && vector_exp(x) == 0)
+        continue;
       const double ulp = std::ldexp(1.0, std::max(std::ilogb(exact) - 23, -149));
       const double error = std::abs(vector_exp(x) - exact) / ulp;
       if (!(error <= worst)) worst = std::isnan(error) ? 1e9 : error;

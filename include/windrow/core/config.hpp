@@ -32,6 +32,12 @@ static_assert(std::endian::native == std::endian::little,
 #else
 #define WINDROW_COLD WINDROW_NOINLINE
 #endif
+/// Microsoft's ABI ignores the standard spelling.
+#if __has_cpp_attribute(msvc::no_unique_address)
+#define WINDROW_NO_UNIQUE_ADDRESS [[msvc::no_unique_address]]
+#else
+#define WINDROW_NO_UNIQUE_ADDRESS [[no_unique_address]]
+#endif
 
 namespace windrow {
 

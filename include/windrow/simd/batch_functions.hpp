@@ -59,7 +59,7 @@ struct TanhForm {
 struct Sqrt : RealFunction<RootForm> {
   using RealFunction::operator();
 
-#ifdef WINDROW_SIMD_XSIMD
+#if defined(WINDROW_SIMD_XSIMD) && !defined(WINDROW_SIMD_ARMV7)
   template <Index n>
   WINDROW_INLINE static auto of(auto x) noexcept {
     return as_vectors<double, n>([](Vector<double> all) { return xsimd::sqrt(all); }, x);

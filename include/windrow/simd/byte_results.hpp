@@ -25,6 +25,10 @@
 #include <windrow/simd/x86/byte_results.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/byte_results.hpp>
+#elif defined(WINDROW_SIMD_WASM)
+#include <windrow/simd/wasm/byte_results.hpp>
+#elif defined(WINDROW_SIMD_RVV)
+#include <windrow/simd/rvv/byte_results.hpp>
 #endif
 
 namespace windrow::detail {
@@ -55,7 +59,7 @@ class QuickRescaler {
 
 #endif
 
-#if !defined(WINDROW_SIMD_X86) && !defined(WINDROW_SIMD_NEON)
+#if !defined(WINDROW_SIMD_X86) && !defined(WINDROW_SIMD_NEON) && !defined(WINDROW_SIMD_BUILTIN)
 
 class ByteResults {
  public:

@@ -6,7 +6,7 @@
 
 #if defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512
 #include <windrow/simd/x86/byte_table.hpp>
-#elif defined(WINDROW_SIMD_NEON)
+#elif defined(WINDROW_SIMD_NEON) && !defined(WINDROW_SIMD_ARMV7)
 #include <windrow/simd/neon/byte_table.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/byte_table.hpp>

@@ -9,6 +9,8 @@
 #include <windrow/simd/x86/conversions.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/conversions.hpp>
+#elif defined(WINDROW_SIMD_BUILTIN)
+#include <windrow/simd/builtin/conversions.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/conversions.hpp>
 #else

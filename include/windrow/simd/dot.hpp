@@ -126,6 +126,10 @@ struct HalfwordDot : Products {
 #include <windrow/simd/x86/dot.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/dot.hpp>
+#elif defined(WINDROW_SIMD_WASM)
+#include <windrow/simd/wasm/dot.hpp>
+#elif defined(WINDROW_SIMD_RVV)
+#include <windrow/simd/rvv/dot.hpp>
 #elif !defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/scalar/dot.hpp>
 #endif

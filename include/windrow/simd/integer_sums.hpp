@@ -10,6 +10,8 @@
 #include <windrow/simd/x86/integer_sums.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/integer_sums.hpp>
+#elif defined(WINDROW_SIMD_BUILTIN)
+#include <windrow/simd/builtin/integer_sums.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/integer_sums.hpp>
 #elif defined(WINDROW_SIMD_DSP)

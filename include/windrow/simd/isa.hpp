@@ -7,8 +7,7 @@
 /// on the choice. So objects built with different flags keep their own kernels.
 #pragma once
 
-#if !defined(WINDROW_NO_SIMD) && \
-    (defined(__SSE2__) || (defined(__aarch64__) && defined(__ARM_NEON)))
+#if !defined(WINDROW_NO_SIMD) && (defined(__SSE2__) || defined(__ARM_NEON))
 #if __has_include(<xsimd/config/xsimd_config.hpp>)
 #include <xsimd/config/xsimd_config.hpp>
 #endif
@@ -31,6 +30,16 @@
 #define WINDROW_BACK_END dsp
 #define WINDROW_SIMD_DSP
 
+#elif defined(__wasm_simd128__)
+#define WINDROW_BACK_END wasm
+#define WINDROW_SIMD_WASM
+#define WINDROW_SIMD_BUILTIN
+
+#elif defined(__riscv_v) && defined(__clang__) && __clang_major__ >= 19
+#define WINDROW_BACK_END rvv
+#define WINDROW_SIMD_RVV
+#define WINDROW_SIMD_BUILTIN
+
 #elif !defined(WINDROW_SIMD_XSIMD)
 #define WINDROW_BACK_END scalar
 
@@ -38,6 +47,12 @@
 #define WINDROW_BACK_END neon
 #define WINDROW_SIMD_NEON
 #define WINDROW_XSIMD_ARCHITECTURE neon64
+
+#elif defined(__ARM_NEON)
+#define WINDROW_BACK_END neon
+#define WINDROW_SIMD_NEON
+#define WINDROW_SIMD_ARMV7
+#define WINDROW_XSIMD_ARCHITECTURE neon
 
 // On x86, `WINDROW_SIMD_X86` is the width of a vector in bits.
 #elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512CD__)
@@ -109,7 +124,7 @@
 #define WINDROW_SIMD_AVX_VNNI
 #define WINDROW_SIMD_EVEX_VNNI
 #define WINDROW_TAG_DOT _evex_vnni
-#elif defined(WINDROW_SIMD_NEON) && defined(__ARM_FEATURE_DOTPROD)
+#elif defined(WINDROW_SIMD_NEON) && defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
 #define WINDROW_SIMD_NEON_DOT
 #define WINDROW_TAG_DOT _dot
 #else
@@ -138,7 +153,7 @@ namespace windrow {
 inline namespace WINDROW_ISA {
 
 /// The back end that this file is compiled for: "scalar", "sse2", "sse4", "avx", "avx2", "avx512",
-/// "neon", "dsp" or "helium".
+/// "neon", "wasm", "rvv", "dsp" or "helium".
 inline constexpr const char* back_end = WINDROW_QUOTE(WINDROW_BACK_END);
 
 }  // namespace WINDROW_ISA

@@ -19,6 +19,8 @@
 #include <windrow/simd/x86/moves.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/moves.hpp>
+#elif defined(WINDROW_SIMD_WASM)
+#include <windrow/simd/wasm/moves.hpp>
 #else
 #include <windrow/simd/scalar/moves.hpp>
 #endif

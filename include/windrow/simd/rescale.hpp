@@ -34,6 +34,10 @@ class Rescaler {
 #include <windrow/simd/x86/rescale.hpp>
 #elif defined(WINDROW_SIMD_NEON) || defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/neon/rescale.hpp>
+#elif defined(WINDROW_SIMD_WASM)
+#include <windrow/simd/wasm/rescale.hpp>
+#elif defined(WINDROW_SIMD_RVV)
+#include <windrow/simd/rvv/rescale.hpp>
 #else
 #include <windrow/simd/scalar/rescale.hpp>
 #endif

@@ -8,10 +8,11 @@
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
-#if defined(WINDROW_SIMD_NEON) || (defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512)
+#if (defined(WINDROW_SIMD_NEON) && !defined(WINDROW_SIMD_ARMV7)) || defined(WINDROW_SIMD_RVV) || \
+    (defined(WINDROW_SIMD_X86) && WINDROW_SIMD_X86 == 512)
 /// How many vectors a loop can keep at hand.
 inline constexpr Index vector_registers = 32;
-#elif defined(WINDROW_SIMD_X86)
+#elif defined(WINDROW_SIMD_X86) || defined(WINDROW_SIMD_ARMV7) || defined(WINDROW_SIMD_WASM)
 inline constexpr Index vector_registers = 16;
 #elif defined(WINDROW_SIMD_HELIUM)
 inline constexpr Index vector_registers = 8;
@@ -22,6 +23,13 @@ inline constexpr Index vector_registers = 12;
 /// Whether the target has wide vectors, caches, and the stack and code space for tiles and
 /// specialised loops.
 inline constexpr bool is_application_core = vector_registers >= 16;
+
+/// Whether `Floats` take subnormal numbers for zero.
+#ifdef WINDROW_SIMD_ARMV7
+inline constexpr bool flushes_subnormals = true;
+#else
+inline constexpr bool flushes_subnormals = false;
+#endif
 
 // Bytes that one core of any current application processor has, at least.
 inline constexpr Index cache_line = 64;

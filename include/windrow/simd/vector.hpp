@@ -25,6 +25,10 @@
 #include <windrow/simd/x86/vector.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/vector.hpp>
+#elif defined(WINDROW_SIMD_WASM)
+#include <windrow/simd/wasm/vector.hpp>
+#elif defined(WINDROW_SIMD_RVV)
+#include <windrow/simd/rvv/vector.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/vector.hpp>
 #else

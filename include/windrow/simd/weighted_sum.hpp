@@ -55,6 +55,8 @@ struct WeightedSums {
 #include <windrow/simd/x86/weighted_sum.hpp>
 #elif defined(WINDROW_SIMD_NEON)
 #include <windrow/simd/neon/weighted_sum.hpp>
+#elif defined(WINDROW_SIMD_BUILTIN)
+#include <windrow/simd/builtin/weighted_sum.hpp>
 #elif defined(WINDROW_SIMD_HELIUM)
 #include <windrow/simd/helium/weighted_sum.hpp>
 #endif

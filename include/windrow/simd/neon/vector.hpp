@@ -1,8 +1,14 @@
 /// \file
-/// The part of the vocabulary that xsimd lacks, for AArch64.
+/// The part of the vocabulary that xsimd lacks, for NEON.
 #pragma once
 
 #include <windrow/simd/xsimd.hpp>
+
+#ifdef WINDROW_SIMD_ARMV7
+#include <windrow/simd/neon/armv7.hpp>
+#else
+#include <windrow/simd/neon/aarch64.hpp>
+#endif
 
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
@@ -15,18 +21,6 @@ WINDROW_INLINE Vector<T> lane_select(Mask<T> mask, Vector<T> if_set, Vector<T> i
 WINDROW_INLINE Floats lane_as_written(Floats value) noexcept {
   asm("" : "+w"(value.data));
   return value;
-}
-
-// xsimd 8.1 only refines estimates of these, and fast maths would multiply by an inverse.
-WINDROW_INLINE Floats lane_divide(Floats a, Floats b) noexcept {
-  asm("fdiv %0.4s, %1.4s, %2.4s" : "=w"(a.data) : "w"(a.data), "w"(b.data));
-  return a;
-}
-
-WINDROW_INLINE Floats lane_sqrt(Floats value) noexcept { return vsqrtq_f32(value); }
-
-WINDROW_INLINE Floats multiply_add(Floats a, Floats b, Floats addend) noexcept {
-  return vfmaq_f32(addend, a, b);
 }
 
 WINDROW_INLINE Floats to_floats(Ints value) noexcept { return vcvtq_f32_s32(value); }
