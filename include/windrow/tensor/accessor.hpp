@@ -4,7 +4,7 @@
 
 #include <windrow/tensor/coordinates.hpp>
 #include <windrow/tensor/element_iterator.hpp>
-#include <windrow/tensor/layout_pattern.hpp>
+#include <windrow/tensor/kept_layout.hpp>
 #include <windrow/tensor/storage.hpp>
 
 namespace windrow {
@@ -99,7 +99,7 @@ class TensorAccessor {
     if constexpr (detail::AlwaysDense<L>)
       return data_ + position;
     else
-      return detail::ElementIterator<T, L>{data_, layout_, position};
+      return detail::ElementIterator<T, L>{data_, layout(), position};
   }
 
  public:
@@ -192,11 +192,11 @@ class TensorAccessor {
   /// A letter beyond a run-time rank has extent 1 and stride 0.
   ///@{
   [[nodiscard]] constexpr const L& layout() const noexcept { return layout_; }
-  [[nodiscard]] constexpr Shape shape() const noexcept { return layout_.shape(); }
-  [[nodiscard]] constexpr Index rank() const noexcept { return layout_.rank(); }
-  [[nodiscard]] constexpr Index size() const noexcept { return layout_.size(); }
-  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return layout_.extent(axis); }
-  [[nodiscard]] constexpr Index stride(Index axis) const noexcept { return layout_.stride(axis); }
+  [[nodiscard]] constexpr Shape shape() const noexcept { return layout().shape(); }
+  [[nodiscard]] constexpr Index rank() const noexcept { return layout().rank(); }
+  [[nodiscard]] constexpr Index size() const noexcept { return layout().size(); }
+  [[nodiscard]] constexpr Index extent(Index axis) const noexcept { return layout().extent(axis); }
+  [[nodiscard]] constexpr Index stride(Index axis) const noexcept { return layout().stride(axis); }
   template <Index n>
   [[nodiscard]] constexpr Index extent(Dim<n> dim) const noexcept {
     return axis_of(dim) < 0 ? 1 : extent(axis_of(dim));
@@ -280,12 +280,12 @@ class TensorAccessor {
   constexpr decltype(auto) operator[](std::integral auto index) const noexcept {
     T* const first = data_ + static_cast<Index>(index) * stride(0);
     if constexpr (!FixedRankLayout<L>)
-      return TensorAccessor<T>{first, BoundedLayout{detail::InnerAxes<L>{layout_}}};
+      return TensorAccessor<T>{first, BoundedLayout{detail::InnerAxes<L>{layout()}}};
     else if constexpr (L::rank() == 1)
       return *first;
     else
       return TensorAccessor<T, detail::InnerLayout<L>>{
-          first, detail::convert_layout<detail::InnerLayout<L>>(detail::InnerAxes<L>{layout_})};
+          first, detail::convert_layout<detail::InnerLayout<L>>(detail::InnerAxes<L>{layout()})};
   }
 
   /// \name The elements in row-major order
@@ -313,7 +313,7 @@ class TensorAccessor {
 
  private:
   T* data_ = nullptr;
-  [[no_unique_address]] L layout_{};
+  WINDROW_NO_UNIQUE_ADDRESS detail::KeptLayout<L> layout_{};
 };
 
 template <typename T, Layout L>

@@ -79,7 +79,7 @@ class ElementIterator {
   }
 
   T* first_ = nullptr;
-  [[no_unique_address]] L layout_{};
+  WINDROW_NO_UNIQUE_ADDRESS L layout_{};
   Index position_ = 0;
   Index column_ = 0;
   Index offset_ = 0;

@@ -59,7 +59,7 @@ class MixedList {
   struct Stored {
     Index value[max_of<std::size_t>(dynamic_count, 1)];
   };
-  [[no_unique_address]] std::conditional_t<dynamic_count == 0, Nothing, Stored> stored_{};
+  WINDROW_NO_UNIQUE_ADDRESS std::conditional_t<dynamic_count == 0, Nothing, Stored> stored_{};
 };
 
 }  // namespace detail
@@ -113,7 +113,7 @@ class Extents {
   constexpr void set_extent(Index axis, Index extent) noexcept { list_.set(axis, extent); }
 
  private:
-  [[no_unique_address]] List list_;
+  WINDROW_NO_UNIQUE_ADDRESS List list_;
 };
 
 /// Strides in elements, outermost first. They are signed, and 0 broadcasts.
@@ -138,7 +138,7 @@ class Strides {
   constexpr void set_stride(Index axis, Index stride) noexcept { list_.set(axis, stride); }
 
  private:
-  [[no_unique_address]] List list_;
+  WINDROW_NO_UNIQUE_ADDRESS List list_;
 };
 
 namespace detail {
@@ -192,8 +192,8 @@ class Strided {
   }
 
  private:
-  [[no_unique_address]] E extents_;
-  [[no_unique_address]] S strides_;
+  WINDROW_NO_UNIQUE_ADDRESS E extents_;
+  WINDROW_NO_UNIQUE_ADDRESS S strides_;
 };
 
 /// `Extents` or `Strided`.
@@ -203,8 +203,20 @@ concept FixedRankLayout = Layout<L> && requires {
   L::static_stride(0);
 };
 
+namespace detail {
+
+/// `std::is_empty` does not tell this under Microsoft's ABI.
+template <FixedRankLayout L>
+consteval bool fixes_every_axis() noexcept {
+  for (Index axis = 0; axis < L::rank(); ++axis)
+    if (L::static_extent(axis) == dynamic || L::static_stride(axis) == dynamic) return false;
+  return true;
+}
+
+}  // namespace detail
+
 /// A layout that its type describes in full, so that `L{}` is its only value.
 template <typename L>
-concept StaticLayout = FixedRankLayout<L> && std::is_empty_v<L>;
+concept StaticLayout = FixedRankLayout<L> &&(std::is_empty_v<L> || detail::fixes_every_axis<L>());
 
 }  // namespace windrow

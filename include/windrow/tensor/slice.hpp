@@ -27,12 +27,12 @@ enum EllipsisTerm { ellipsis };
 
 template <Index begin, Index end, Index stride>
 struct RangeTerm {
-  [[no_unique_address]] MixedList<RangeTerm, begin, end, stride> values{};
+  WINDROW_NO_UNIQUE_ADDRESS MixedList<RangeTerm, begin, end, stride> values{};
 };
 
 template <Index index>
 struct IndexTerm {
-  [[no_unique_address]] MixedList<IndexTerm, index> values{};
+  WINDROW_NO_UNIQUE_ADDRESS MixedList<IndexTerm, index> values{};
 };
 
 template <typename Term>

@@ -29,7 +29,7 @@ constexpr Status check_inside(const Window& window, const Layout auto& layout,
 template <typename T, typename L>
 struct Cursor {
   T* at;
-  [[no_unique_address]] L layout;
+  WINDROW_NO_UNIQUE_ADDRESS L layout;
 
   [[nodiscard]] constexpr Cursor moved(Index axis, Index steps) const noexcept {
     return {at + steps * layout.stride(axis), layout};
