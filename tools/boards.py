@@ -13,6 +13,8 @@ PROJECT = ROOT / "examples/firmware"
 
 M0, M4, M55 = "microbit", "mps2-an386", "mps3-an547"
 BOARDS = (M0, M4, M55)
+RV32 = "virt-rv32"  # Only when it is asked for, since it needs another compiler.
+RV32_MACHINE = "qemu-system-riscv32 -M virt -cpu sifive-e31 -bios none"
 
 FORBIDDEN = {
     "an allocator": r"_?((m|c|re)alloc|free|sbrk)(_r)?$|operator (new|delete)(?!.*, void\*)",
@@ -83,8 +85,9 @@ def run(board: str, image: Path, *options: str) -> list[str]:
 
 
 def qemu(board: str, image: Path) -> list[str | Path]:
+    machine = RV32_MACHINE if board == RV32 else f"qemu-system-arm -M {board}"
     return [
-        *f"qemu-system-arm -M {board} -display none -monitor none -serial none -nic none".split(),
+        *f"{machine} -display none -monitor none -serial none -nic none".split(),
         *("-semihosting-config", "enable=on,target=native"),
         *("-kernel", image),
     ]

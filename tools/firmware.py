@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the Cortex-M images, runs them in QEMU, checks their outputs and prints their costs."""
+"""Builds the boards' images, runs them in QEMU, checks their outputs and prints their costs."""
 
 import argparse
 import hashlib
@@ -19,6 +19,7 @@ from boards import (
     M55,
     PROJECT,
     ROOT,
+    RV32,
     Failure,
     Figures,
     build,
@@ -37,7 +38,7 @@ RECORDED = json.loads((OWN_MODELS / "recorded_outputs.json").read_text())
 MODES = ("static", "runtime")
 M0_MODELS = ("frame_mix_int8", "waveforms_int8")  # What fits in 16 kB of RAM.
 CAMERA_MODELS = ("pretrainedResnet_quant", "vww_96_int8")
-CORES = {"cortex-m0": M0, "cortex-m4": M4, "cortex-m55": M55}
+CORES = {"cortex-m0": M0, "cortex-m4": M4, "cortex-m55": M55, "rv32imac": RV32}
 JSON_KEYS = (
     "board",
     "model",
@@ -150,6 +151,9 @@ def regressions(rows: list[Figures], baseline: Path) -> Iterator[str]:
     earlier = {tuple(cells[:3]): cells[3:-1] for cells in lines}
     for row in rows:
         name = row.board, row.model, row.mode
+        if name not in earlier:
+            yield f"{' '.join(name)}: {baseline} has no such row"
+            continue
         for figure, text in zip(FIGURES, earlier[name], strict=True):
             now = getattr(row, figure)
             then, *ceiling = (int(word.strip("()").replace(",", "")) for word in text.split())
@@ -171,9 +175,9 @@ def main() -> int:
     parser.add_argument(
         "--board",
         type=lambda name: CORES.get(name, name),
-        choices=BOARDS,
+        choices=CORES.values(),
         action="append",
-        help="only this board",
+        help="only this board (default: the three with a Cortex-M)",
     )
     parser.add_argument("--cycles", action="store_true", help="also model the M4's cycles")
     given = parser.add_argument_group("your own model, in place of the bundled ones")

@@ -29,7 +29,11 @@ std::uint32_t count_instructions(Task task) {
 std::size_t measure_stack(Task task) {
   constexpr std::uint32_t paint = 0xC0DEFACE;
   volatile std::uint32_t* top = nullptr;
+#ifdef __riscv
+  asm volatile("mv %0, sp" : "=r"(top));
+#else
   asm volatile("mov %0, sp" : "=r"(top));
+#endif
   for (volatile std::uint32_t* word = stack_bottom; word < top; ++word) *word = paint;
   task.call(task.context);
   const volatile std::uint32_t* deepest = stack_bottom;

@@ -5,7 +5,7 @@ SECTIONS {
   .text : {
     KEEP(*(.vectors))
     *(.text .text.*)
-    *(.rodata .rodata.*)
+    *(.rodata .rodata.* .srodata .srodata.*)
   } > CODE
 
   .ARM.exidx : { *(.ARM.exidx*) } > CODE
@@ -22,7 +22,7 @@ SECTIONS {
 
   .data : ALIGN(4) {
     data_begin = .;
-    *(.data .data.*)
+    *(.data .data.* .sdata .sdata.*)
     . = ALIGN(4);
     data_end = .;
   } > RAM AT > CODE
@@ -30,7 +30,7 @@ SECTIONS {
 
   .bss (NOLOAD) : ALIGN(4) {
     bss_begin = .;
-    *(.bss .bss.* COMMON)
+    *(.bss .bss.* .sbss .sbss.* COMMON)
     . = ALIGN(4);
     bss_end = .;
   } > RAM AT > RAM

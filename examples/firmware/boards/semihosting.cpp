@@ -1,5 +1,5 @@
 /// \file
-/// Console and exit through Arm semihosting. On hardware, write to a UART here instead.
+/// Console and exit through semihosting. On hardware, write to a UART here instead.
 #include "board.hpp"
 
 namespace board {
@@ -7,6 +7,19 @@ namespace {
 
 enum class Request : std::uint32_t { WriteCharacter = 0x03, ExitExtended = 0x20 };
 
+#ifdef __riscv
+/// The host knows these three instructions, uncompressed and within one page.
+[[gnu::naked, gnu::noipa, gnu::aligned(16)]] void ask_host(Request /*request*/,
+                                                           const void* /*argument*/) {
+  asm(".option push\n"
+      ".option norvc\n"
+      "slli zero, zero, 0x1F\n"
+      "ebreak\n"
+      "srai zero, zero, 7\n"
+      ".option pop\n"
+      "ret");
+}
+#else
 void ask_host(Request request, const void* argument) {
   asm volatile(
       "mov r0, %0\n"
@@ -16,6 +29,7 @@ void ask_host(Request request, const void* argument) {
       : "r"(request), "r"(argument)
       : "r0", "r1", "memory");
 }
+#endif
 
 }  // namespace
 

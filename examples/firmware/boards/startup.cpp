@@ -1,18 +1,8 @@
 /// \file
 /// From reset to `firmware_main` on any Cortex-M. A fault ends the run with a failing status.
-#include <cstdint>
-
-#include "board.hpp"
-
-// Addresses that sections.ld defines.
-extern "C" std::uint32_t stack_top[], data_image[], data_begin[], data_end[], bss_begin[],
-    bss_end[];
-
-extern "C" std::byte spare_begin[], spare_end[];
+#include "runtime.hpp"
 
 std::span<std::byte> board::spare_memory() { return {spare_begin, spare_end}; }
-
-constexpr int fault_status = 70;
 
 #if __ARM_ARCH >= 7 && !defined(__ARM_FEATURE_UNALIGNED)
 #define TRAP_UNALIGNED
@@ -37,25 +27,14 @@ extern "C" [[noreturn]] void on_reset() {
   *control = *control | 1U << 3;
   asm volatile("dsb\n isb" ::: "memory");
 #endif
-  // Volatile, or the compiler links memcpy and memset for these two loops.
-  const std::uint32_t* initial = data_image;
-  for (volatile std::uint32_t* word = data_begin; word < data_end; ++word) *word = *initial++;
-  for (volatile std::uint32_t* word = bss_begin; word < bss_end; ++word) *word = 0;
-  board::exit(firmware_main());
+  board::run_program();
 }
 
-extern "C" [[noreturn, gnu::used]] void report_overflow() {
-  board::write("fault: stack overflow\n");
-  board::exit(fault_status);
-}
+extern "C" [[noreturn, gnu::used]] void report_overflow() { board::stop_at_overflow(); }
 
 /// `frame` is what the processor pushed: r0 to r3, r12, lr, pc and xPSR.
 extern "C" [[noreturn, gnu::used]] void report_fault(const std::uint32_t* frame) {
-  board::write("fault at 0x");
-  for (int shift = 28; shift >= 0; shift -= 4)
-    board::write({&"0123456789abcdef"[frame[6] >> shift & 0xF], 1});
-  board::write("\n");
-  board::exit(fault_status);
+  board::stop_at_fault(frame[6]);
 }
 
 /// In assembly, because a fault may leave no stack to run C++ on.
