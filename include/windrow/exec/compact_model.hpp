@@ -135,7 +135,7 @@ class CompactModel {
       status = too_small(Subject::Memory, room.data() == memory.data() ? loading_bytes() : bytes(),
                          memory);
     } else {
-      __builtin_memmove(program_, rest.data, static_cast<std::size_t>(writer.bytes()));
+      copy_down(program_, rest.data, writer.bytes());
       head_ = reinterpret_cast<CompactHead*>(program_ + writer.head());
     }
   }

@@ -47,6 +47,15 @@ WINDROW_INLINE constexpr Box<count> whole_box(const Loops<count>& loops) noexcep
           {}};
 }
 
+/// Any range of a single loop, as a compiled model's bands and slices take.
+template <std::size_t count>
+WINDROW_INLINE constexpr Box<count> row_box(const Loops<count>& loops, Range range) noexcept {
+  Box<count> box{{range.end - range.begin, 1, 1}, {}};
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) box.offset[i] = range.begin * loops.loop[0].stride[i];
+  return box;
+}
+
 /// The largest box that starts a non-empty range and lies within it.
 template <std::size_t count>
 constexpr Box<count> first_box(const Loops<count>& loops, Range range) noexcept {
@@ -75,21 +84,19 @@ WINDROW_INLINE void for_each_plane(const Loops<count>& loops, Range range,
                                    const Visit& visit) noexcept {
   // The usual case needs no division, and with constant loops it leaves nothing but the visit.
   const bool is_one_box = range.end - range.begin == loops.size && loops.depth <= Box<count>::depth;
+  const bool is_one_row = __builtin_constant_p(loops.depth) && loops.depth == 1;
   while (range.begin < range.end) {
     Box<count> box = whole_box(loops);
-    if (__builtin_constant_p(loops.depth) && loops.depth == 1) {  // A compiled model's dense step.
-      box.extent[0] = range.end - range.begin;
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) box.offset[i] = range.begin * loops.loop[0].stride[i];
-      return visit(Plane{box.extent[0], 1}, box.offset);
-    }
-    if (!is_one_box) box = first_box(loops, range);
+    if (is_one_row)
+      box = row_box(loops, range);
+    else if (!is_one_box)
+      box = first_box(loops, range);
     for (Index layer = 0; layer < box.extent[2]; ++layer) {
       visit(Plane{box.extent[0], box.extent[1]}, box.offset);
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) box.offset[i] += loops.loop[2].stride[i];
     }
-    if (is_one_box) return;
+    if (is_one_box || is_one_row) return;
     range.begin += box.extent[0] * box.extent[1] * box.extent[2];
   }
 }

@@ -9,6 +9,11 @@
 
 namespace windrow::detail {
 
+/// `to` may overlap `from`, if it starts no later. It is a tenth of the size of `memmove`.
+WINDROW_NOINLINE inline void copy_down(Byte* to, const Byte* from, Index bytes) noexcept {
+  for (Index i = 0; i < bytes && to != from; ++i) to[i] = from[i];
+}
+
 class CompactWriter {
  public:
   /// `room` may start where the model's derived constants do, and may overlap no other part of it.
@@ -67,8 +72,7 @@ class CompactWriter {
 
   WINDROW_NOINLINE Index append(const void* bytes, Index count, Index alignment = 8) noexcept {
     const Index first = pool_.claim(count, alignment);
-    if (pool_.complete() && count > 0)
-      __builtin_memmove(pool_.data + first, bytes, static_cast<std::size_t>(count));
+    if (pool_.complete()) copy_down(pool_.data + first, static_cast<const Byte*>(bytes), count);
     return first;
   }
 

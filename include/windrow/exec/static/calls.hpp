@@ -106,7 +106,7 @@ struct StaticCalls : StaticOperands<Input> {
   WINDROW_INLINE void run() const noexcept {
     constexpr Index units = plan.steps[index].units;
     if constexpr (plan.steps[index].pointwise)
-      run_whole_pointwise<index>();
+      run_pointwise<index>(std::make_integer_sequence<Index, plan.steps[index].group>{});
     else if constexpr (plan.steps[index].inputs == 1 && !plan.steps[index].can_fail)
       run_apart<index>(places, ports);
     else
@@ -253,11 +253,14 @@ struct StaticCalls : StaticOperands<Input> {
         (call<leader + member>(scratch, {first, min_of(first + tile, units.end)}, first), ...);
   }
 
-  template <Index leader>
-  [[gnu::flatten]] void run_whole_pointwise() const noexcept {
+  template <Index leader, Index... member>
+  [[gnu::flatten]] void run_pointwise(
+      std::integer_sequence<Index, member...> /*members*/) const noexcept {
     constexpr Index units = plan.steps[leader].units;
-    run_pointwise<leader>({0, units},
-                          std::make_integer_sequence<Index, plan.steps[leader].group>{});
+    constexpr Index tile = sizeof...(member) == 1 ? units : plan.steps[leader].tile;
+    Byte* const scratch = scratch_of<leader>();
+    for (Index first = 0; first < units; first += tile)
+      (call<leader + member>(scratch, {first, min_of(first + tile, units)}, first), ...);
   }
 
   template <Index index>

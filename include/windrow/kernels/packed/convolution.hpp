@@ -12,6 +12,8 @@ inline namespace WINDROW_ISA {
 /// A method stages on the stack, so that no arena grows. It takes one of these amounts.
 inline constexpr Index little_stack = 256;
 inline constexpr Index most_stack = 768;
+/// Helium's callers save its registers on the stack too.
+inline constexpr Index most_vector_stack = 640;
 
 /// A unit of work is one group of filters at one pixel.
 template <typename Format>
@@ -72,11 +74,12 @@ class PackedTilesMethod {
   constexpr bool make_room(bool two, Index allowed) noexcept {
     const Index patch = in_place_ != 0 && padded() == depth_ ? 0 : padded();
     const Index main = two && widens ? 4 * padded() : patch;
+    constexpr Index stack = widens ? most_stack : most_vector_stack;
     takes_two_ = two ? 1 : 0;
     side_ = two ? patch : 0;
-    scratch_bytes_ = side_ + main > most_stack && main <= allowed ? main : 0;
+    scratch_bytes_ = side_ + main > stack && main <= allowed ? main : 0;
     stack_bytes_ = side_ + main - scratch_bytes_;
-    return stack_bytes_ <= most_stack;
+    return stack_bytes_ <= stack;
   }
 
   class Run {

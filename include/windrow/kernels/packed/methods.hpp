@@ -21,7 +21,7 @@ inline constexpr auto packed_convolutions =
                PackedConvolution<HalfwordFilters, most_stack, by_taps>> +
     methods_if<may_plan<PackedTiles::Vectors>,
                PackedConvolution<VectorFilters, little_stack, by_taps>,
-               PackedConvolution<VectorFilters, most_stack, by_taps>>;
+               PackedConvolution<VectorFilters, most_vector_stack, by_taps>>;
 
 template <typename Format>
 inline constexpr auto packed_taps =
