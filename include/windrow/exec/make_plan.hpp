@@ -95,6 +95,8 @@ inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
   }
   place_counted_tables(storage, plan);
   if (!status || !storage.fits()) return nullptr;
+  // Steps' parameters are compared as bytes, and have gaps that nothing writes.
+  __builtin_memset(plan.parameters.data, 0, static_cast<std::size_t>(plan.parameters.capacity));
   lower_at_once(request, plan, false, status);
   storage.place_aligned(plan.derived);
   if (status.ok() && storage.fits()) run_recipes(plan);
