@@ -22,7 +22,8 @@ board = declare_dependency(
   include_directories: 'boards',
   link_whole: static_library(
     'board',
-    'boards/startup.cpp', 'boards/semihosting.cpp', 'boards/measure.cpp', board_folder / 'clock.cpp',
+    meson.get_external_property('startup', 'boards/startup.cpp'),
+    'boards/semihosting.cpp', 'boards/measure.cpp', board_folder / 'clock.cpp',
     override_options: ['optimization=s'],
   ),
   link_args: [

@@ -7,16 +7,24 @@ namespace {
 void a_million_turns_of_two_instructions_count_as_two_million() {
   const std::uint32_t counted = board::count_instructions([] {
     std::uint32_t turns = 0;
+#ifdef __riscv
+    asm volatile(
+        "lui %0, 250\n"
+        "1: addi %0, %0, -1\n"
+        "bnez %0, 1b"
+        : "=r"(turns));
+#else
     asm volatile(
         ".syntax unified\n"
-        "ldr %0, =1000000\n"
+        "ldr %0, =1024000\n"
         "1: subs %0, #1\n"
         "bne 1b"
         : "=l"(turns)
         :
         : "cc");
+#endif
   });
-  EXPECT(counted == 2'000'001, counted);
+  EXPECT(counted == 2'048'001, counted);
 }
 
 void a_local_array_shows_in_the_stack_depth() {

@@ -107,7 +107,7 @@ class CModel {
   };
 
   Compiled model_{};
-  [[no_unique_address]] std::conditional_t<Compiled::can_fail, DataRefusal, NoRefusal>
+  WINDROW_NO_UNIQUE_ADDRESS std::conditional_t<Compiled::can_fail, DataRefusal, NoRefusal>
       data_refusal_;
   std::int32_t argument_ = 0;
   Error argument_error_ = Error::None;

@@ -354,7 +354,7 @@ class StaticModel {
     }
   }
 
-  [[no_unique_address]] std::conditional_t<
+  WINDROW_NO_UNIQUE_ADDRESS std::conditional_t<
       options.placed, detail::UserPlaces<Compiled>,
       detail::OwnMemory<plan.state_bytes + plan.arena_bytes, (plan.state_bytes > 0)>>
       memory_;

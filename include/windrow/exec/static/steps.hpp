@@ -31,7 +31,7 @@ struct StaticSteps {
 
   Calls calls;
   /// That loops have done.
-  [[no_unique_address]] mutable std::conditional_t<has_loops(plan), std::int64_t, Ok> work{};
+  WINDROW_NO_UNIQUE_ADDRESS mutable std::conditional_t<has_loops(plan), std::int64_t, Ok> work{};
 
   WINDROW_INLINE void run() const noexcept {
     calls.supply_whole_input();
