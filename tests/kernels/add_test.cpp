@@ -13,6 +13,7 @@
 
 #include "support/random_operand.hpp"
 #include "support/reference_sum.hpp"
+#include "wide_integers.hpp"
 
 namespace {
 
@@ -61,7 +62,7 @@ bool adds_exactly(Random& random, const Options& options, const Oracle& oracle) 
 template <typename Out>
 Out naive_sum(Out a, Out b, AddOptions options) {
   using Limits = std::numeric_limits<Out>;
-  __extension__ using Wide = std::conditional_t<Limits::is_integer, __int128, Out>;
+  using Wide = std::conditional_t<Limits::is_integer, test::TwiceLongest, Out>;
   Wide sum = Wide{a} + b;
   if (options.policy == ConvertPolicy::Saturate)
     sum = std::clamp<Wide>(sum, Limits::lowest(), Limits::max());
@@ -87,7 +88,7 @@ void check_plain_sums() {
 }
 
 TEST_CASE_TEMPLATE("add gives the naive sum at any strides, broadcast or in place", T, uint8_t,
-                   int8_t, int16_t, std::int32_t, std::int64_t, float) {
+                   int8_t, int16_t, std::int32_t, test::Longest, float) {
   check_plain_sums<T>();
 }
 

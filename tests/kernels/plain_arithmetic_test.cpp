@@ -14,11 +14,12 @@
 #include <windrow/tensor/views.hpp>
 
 #include "support/random.hpp"
+#include "wide_integers.hpp"
 
 namespace {
 
 using namespace windrow;
-__extension__ using Wide = __int128;
+using Wide = test::TwiceLongest;
 
 template <typename T>
 void check_policies(const auto& kernel, const auto& exact) {
@@ -47,9 +48,9 @@ TEST_CASE("integers wrap or saturate") {
   check_policies<std::uint16_t>(sum, std::plus{});
   check_policies<char>(sum, std::plus{});
   check_policies<std::uint8_t>(difference, std::minus{});
-  check_policies<std::int64_t>(difference, std::minus{});
+  check_policies<test::Longest>(difference, std::minus{});
   check_policies<std::int8_t>(product, std::multiplies{});
-  check_policies<std::int64_t>(product, std::multiplies{});
+  check_policies<test::Longest>(product, std::multiplies{});
   check_policies<std::int32_t>(quotient, [](Wide x, Wide y) { return y == 0 ? 0 : x / y; });
 }
 

@@ -20,6 +20,7 @@ class Toolchain:
     machine: tuple[str, str] | None = None  # Meson's system and CPU, if the program builds for it.
     lacks: tuple[str, ...] = ()  # The tests that need `fork` or threads, where there are none.
     for_doctest: str = ""
+    emulator_bug: str = ""  # What it says when it cannot run a valid instruction.
     suffix: str = ""
 
 
@@ -62,5 +63,6 @@ TOOLCHAINS = {
         "qemu-riscv64 -cpu rv64,v=true,vext_spec=v1.0,vlen=128",
         link="-static -fuse-ld=lld",
         machine=("linux", "riscv64"),
+        emulator_bug="decode_save_opc: Assertion",  # QEMU 7.2, at `vfcvt.rtz`.
     ),
 }

@@ -8,12 +8,13 @@
 #include <limits>
 #include <windrow/kernels/expressions.hpp>
 
+#include "kernels/wide_integers.hpp"
 #include "support/random.hpp"
 
 namespace {
 
 using namespace windrow;
-__extension__ using Wide = __int128;
+using Wide = test::TwiceLongest;
 
 template <typename B>
 B random_batch(test::Random& random) {
@@ -38,7 +39,7 @@ bool has_lanes(const B& batch, const auto& expected) {
 
 TEST_CASE_TEMPLATE("integer batches wrap, and nothing is undefined", B, Batch<std::int8_t>,
                    Batch<std::uint8_t, 1>, Batch<std::uint16_t>, Batch<std::int32_t>,
-                   Batch<std::uint64_t, 4>) {
+                   Batch<std::make_unsigned_t<test::Longest>, 4>) {
   using T = typename B::value_type;
   test::Random random{1};
   for (int round = 0; round < 200; ++round) {
@@ -54,8 +55,9 @@ TEST_CASE_TEMPLATE("integer batches wrap, and nothing is undefined", B, Batch<st
                       [&](Index i) { return (~Wide{a[i]} & b[i]) ^ (-Wide{a[i]} | 5); }));
     REQUIRE(has_lanes(a << count,
                       [&](Index i) { return shifts_out ? 0 : std::uint64_t(a[i]) << count; }));
-    REQUIRE(
-        has_lanes(a >> count, [&](Index i) { return Wide{a[i]} >> (shifts_out ? 100 : count); }));
+    REQUIRE(has_lanes(a >> count, [&](Index i) {
+      return Wide{a[i]} >> (shifts_out ? 8 * int{sizeof(Wide)} - 1 : count);
+    }));
     REQUIRE(has_lanes(select(a < b && !(a == 3), max(a, b), min(a, 7)), [&](Index i) {
       return a[i] < b[i] && a[i] != 3 ? b[i] : std::min<T>(a[i], 7);
     }));
@@ -82,9 +84,9 @@ void check_casts(test::Random& random) {
         x = select(x == 3, std::numeric_limits<From>::quiet_NaN(),
                    x * random.pick<From>({1, 40, From(1 << 30)}));
         using Limits = std::numeric_limits<T>;
-        REQUIRE(has_lanes(cast<T>(x), [&](Index i) {
-          return std::isnan(x[i]) ? 0
-                                  : std::clamp<long double>(x[i], Limits::lowest(), Limits::max());
+        REQUIRE(has_lanes(cast<T>(x), [&](Index i) -> T {
+          if (x[i] >= static_cast<From>(Limits::max())) return Limits::max();
+          return std::isnan(x[i]) ? 0 : static_cast<T>(std::max<From>(x[i], Limits::lowest()));
         }));
       } else {
         REQUIRE(has_lanes(cast<T>(x), [&](Index i) { return x[i]; }));
@@ -128,9 +130,11 @@ TEST_CASE("exp, log and tanh of floats are within their stated ulp") {
   const auto ulp_off = [](float got, double exact) {
     if (std::isnan(exact) || std::isinf(static_cast<float>(exact)))
       return got == static_cast<float>(exact) || (std::isnan(exact) && std::isnan(got)) ? 0 : 1e9;
+    if (detail::flushes_subnormals && got == 0 && std::abs(exact) < 0x1p-126) return 0.0;
     return std::abs(got - exact) / std::ldexp(1.0, std::max(std::ilogb(exact), -126) - 23);
   };
   const auto check = [&](float x) {
+    if (detail::flushes_subnormals && std::fpclassify(x) == FP_SUBNORMAL) return;
     const auto batch = Batch<float>::all(x);
     INFO(x);
     REQUIRE((ulp_off(exp(batch)[0], std::exp(double{x})) <= 2 &&

@@ -46,7 +46,7 @@ class RegisterTiles {
 
   /// A narrow tile has more rows: as many as can have a general register each.
   static constexpr Index rows_for(Index vectors) noexcept {
-    return vectors <= Panel::most_vectors / 2 || vectors == 1 ? 8 : 6;
+    return Panel::sums >= 8 && (vectors <= Panel::most_vectors / 2 || vectors == 1) ? 8 : 6;
   }
 
   template <Index vectors = Panel::most_vectors>
