@@ -50,7 +50,9 @@ subdir('tools/packaging')
 
 build_tests = get_option('tests').disable_auto_if(not top_level).allowed()
 build_program = build_tests or get_option('program').disable_auto_if(not top_level).allowed()
-build_shared = get_option('shared_library').disable_auto_if(not build_program).allowed()
+build_shared = get_option('shared_library').disable_auto_if(
+  not build_program or meson.is_cross_build(),
+).allowed()
 build_python = get_option('python') != ''
 
 if build_program or build_shared or build_python or get_option('benchmarks')

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
+from boards import M4, run
 from cases import Array, named, needs_cases
-from firmware import M4, run
 from images import GCC, build, cpu_flags
 from installed import C99, CXX, FIXTURES, HERE, PREFIX, ROOT, SEEDS, WAVEFORMS, WINDROW, call
 

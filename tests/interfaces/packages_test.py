@@ -7,7 +7,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from firmware import M4, run
+from boards import M4, run
 from images import BOARDS, GCC, build, cpu_flags
 from installed import CXX, HERE, PREFIX, ROOT, WAVEFORMS, call, embed, pkg_config
 

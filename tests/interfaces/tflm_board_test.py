@@ -4,12 +4,19 @@ from collections.abc import Callable
 
 import pytest
 import tflm_cases
+from boards import M4, emulate
 from cases import Case, every_case, named, needs_cases
-from firmware import M4, emulate
 from images import GCC, build
 from installed import HERE, PREFIX
 
 EXTERNAL_RAM = 0x21000000
+# In which TensorFlow Lite Micro runs these on this board.
+LEAST_ARENAS = [
+    ("real-models/hello-world-int8-input-0", 1168),
+    ("real-models/kws-ref-model-input-0", 22832),
+    ("real-models/pretrainedresnet-quant-input-0", 55008),
+    ("real-models/vww-96-int8-input-0", 100720),
+]
 
 
 @pytest.fixture(scope="module")
@@ -33,12 +40,8 @@ def test_conformance(case: Case, on_board: Callable[[bytes], str]) -> None:
 
 
 @needs_cases
-@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS.items())
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS + LEAST_ARENAS)
 def test_the_examples_arenas_suffice(
     name: str, arena: int, on_board: Callable[[bytes], str]
 ) -> None:
-    used = tflm_cases.arena_used(named(name), on_board)
-    print(f"{name} needs {used}")
-    if "hello-world" in name and arena < used <= 4096:
-        pytest.xfail("docs/tflm.md says that this arena must be raised to 4,096 bytes")
-    assert used <= arena
+    tflm_cases.check(named(name), on_board, arena)

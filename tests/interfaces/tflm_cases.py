@@ -10,14 +10,14 @@ from cases import Case, Refused, Runs
 
 import windrow
 
-# The arenas of TensorFlow Lite Micro's examples.
-ARENAS = {
-    "real-models/hello-world-float-input-0": 3000,
-    "real-models/hello-world-int8-input-0": 3000,
-    "real-models/micro-speech-quantized-input-0": 28584,
-    "tflite-signal/yes-30ms": 28584,
-    "real-models/person-detect-input-0": 136 * 1024,
-}
+# The arenas of TensorFlow Lite Micro's examples, past and present, and a size between them.
+ARENAS = [
+    *(("real-models/hello-world-int8-input-0", size) for size in (2000, 3000, 4096)),
+    *(("real-models/hello-world-float-input-0", size) for size in (2000, 3000)),
+    *(("real-models/micro-speech-quantized-input-0", size) for size in (10 * 1024, 28584)),
+    ("tflite-signal/yes-30ms", 28584),
+    ("real-models/person-detect-input-0", 136 * 1024),
+]
 
 
 def is_for_firmware(case: Case) -> bool:
@@ -36,10 +36,10 @@ def is_for_firmware(case: Case) -> bool:
     return own == [array.shape for array in case.runs("input")[0]]
 
 
-def request(case: Case, runs: Runs) -> bytes:
+def request(case: Case, runs: Runs, arena: int) -> bytes:
     file = case.model.read_bytes()
     inputs = b"".join(array.tobytes() for run in runs for array in run)
-    return struct.pack("<II8x", len(file), len(runs)) + file + inputs
+    return struct.pack("<III4x", len(file), len(runs), arena) + file + inputs
 
 
 def outputs(printed: str) -> Runs:
@@ -57,10 +57,10 @@ def outputs(printed: str) -> Runs:
     ]
 
 
-def check(case: Case, run: Callable[[bytes], str]) -> None:
-    """`run` gives what is printed for a request."""
+def check(case: Case, run: Callable[[bytes], str], arena: int = 0) -> None:
+    """`run` gives what is printed for a request. By default the arena is just what is asked for."""
     try:
-        case.check(lambda case, runs: outputs(run(request(case, runs))))
+        case.check(lambda case, runs: outputs(run(request(case, runs, arena))))
     except Refused as refusal:
         sets_shapes = any(
             array.dtype.kind == "i" and array.itemsize >= 4 for array in case.runs("input")[0]
@@ -68,7 +68,3 @@ def check(case: Case, run: Callable[[bytes], str]) -> None:
         if sets_shapes and "must be known when the model is planned" in str(refusal):
             pytest.skip("its shapes follow from its inputs' values, and an arena is planned once")
         raise
-
-
-def arena_used(case: Case, run: Callable[[bytes], str]) -> int:
-    return int(run(request(case, [])).split("arena ")[1])

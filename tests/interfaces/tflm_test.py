@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 import tflm_cases
+from boards import M4, run, symbols
 from cases import Case, every_case, named, needs_cases
-from firmware import M4, run, symbols
 from images import GCC, build
 from installed import C99, CXX, HERE, PREFIX, ROOT, WAVEFORMS, call, embed
 
@@ -39,11 +39,11 @@ def test_conformance(case: Case, on_host: Callable[[bytes], str]) -> None:
 
 
 @needs_cases
-@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS.items())
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS)
 def test_the_examples_arenas_suffice(
     name: str, arena: int, on_host: Callable[[bytes], str]
 ) -> None:
-    assert tflm_cases.arena_used(named(name), on_host) <= arena
+    tflm_cases.check(named(name), on_host, arena)
 
 
 def test_behaviour(every_operator: Path) -> None:
@@ -68,6 +68,7 @@ def test_every_path_compiles_with_clang_and_without_text(tmp_path: Path) -> None
         "-DTF_LITE_STRIP_ERROR_STRINGS",
         "-DTF_LITE_STATIC_MEMORY",
         "-DNDEBUG",
+        "-DWINDROW_TFLM_WORKSPACE_BYTES=0",
         "-fsyntax-only",
     ]
     call("clang++", *QUICK[1:], *flags, tmp_path / "all.cpp")

@@ -18,7 +18,7 @@ class MicroAllocator {
     return create<MicroAllocator>({arena, size});
   }
 
-  /// With the tensors in an arena of their own.
+  /// With the tensors in an arena of their own, in which models are also loaded.
   static MicroAllocator* Create(std::uint8_t* persistent_arena, std::size_t persistent_size,
                                 std::uint8_t* tensor_arena, std::size_t tensor_size) noexcept {
     MicroAllocator* const allocator = Create(persistent_arena, persistent_size);
@@ -30,7 +30,10 @@ class MicroAllocator {
   void* AllocatePersistentBuffer(std::size_t bytes) noexcept { return allocate(bytes, 16); }
 
   /// An arena of this size will do, at any alignment.
-  [[nodiscard]] std::size_t used_bytes() const noexcept { return kept_ + shared_; }
+  [[nodiscard]] std::size_t used_bytes() const noexcept {
+    return has_two_arenas() ? kept_ + windrow::detail::max_of(shared_, loading_peak_)
+                            : windrow::detail::max_of(kept_ + shared_, loading_peak_);
+  }
 
   /// \cond
   explicit MicroAllocator(windrow::Memory arena) noexcept
@@ -53,12 +56,28 @@ class MicroAllocator {
 
   [[nodiscard]] bool has_two_arenas() const noexcept { return apart_.data() != nullptr; }
 
-  [[nodiscard]] windrow::Memory unused() const noexcept {
-    return {arena_.data() + kept_, arena_.size() - kept_ - (has_two_arenas() ? 0 : shared_)};
+  [[nodiscard]] windrow::Memory tensor_arena() const noexcept {
+    return has_two_arenas() ? apart_ : arena_;
+  }
+
+  /// What is kept in the tensors' arena, and so is not for a model to load in.
+  [[nodiscard]] std::size_t loading_start() const noexcept { return has_two_arenas() ? 0 : kept_; }
+
+  /// It includes the tensors of other models.
+  [[nodiscard]] windrow::Memory loading_room() const noexcept {
+    return {tensor_arena().data() + loading_start(), tensor_arena().size() - loading_start()};
+  }
+
+  void note_loading(std::size_t bytes) noexcept {
+    loading_peak_ = windrow::detail::max_of(loading_peak_, loading_start() + bytes);
+  }
+
+  void report_loading(std::size_t bytes) const noexcept {
+    holds(tensor_arena(), loading_start() + bytes);
   }
 
   /// Whether there is room to keep so much more, and to share so much in all. Says why not.
-  [[nodiscard]] bool has_room(std::size_t kept, std::size_t shared = 0) const noexcept {
+  [[nodiscard]] bool has_room(std::size_t kept, std::size_t shared) const noexcept {
     shared = windrow::detail::max_of(shared, shared_);
     if (!has_two_arenas()) return holds(arena_, kept_ + kept + shared);
     return holds(arena_, kept_ + kept) && holds(apart_, shared);
@@ -71,28 +90,28 @@ class MicroAllocator {
   }
 
   /// There must be room for `bytes + alignment - 1`, and that much is counted.
-  windrow::Byte* keep(std::size_t bytes, std::size_t alignment = 1) noexcept {
+  windrow::Byte* keep(std::size_t bytes, std::size_t alignment) noexcept {
     windrow::Byte* const next = arena_.data() + std::exchange(kept_, kept_ + bytes + alignment - 1);
     return next + (-reinterpret_cast<std::uintptr_t>(next) & (alignment - 1));
   }
 
-  windrow::Memory share(std::size_t bytes) noexcept {
-    shared_ = windrow::detail::max_of(shared_, bytes);
-    ++sharers_;
-    const windrow::Memory arena = has_two_arenas() ? apart_ : arena_;
-    return {arena.data() + arena.size() - bytes, bytes};
+  /// The same at the arena's end.
+  windrow::Byte* share(std::size_t bytes, std::size_t alignment) noexcept {
+    shared_ = windrow::detail::max_of(shared_, bytes + alignment - 1);
+    windrow::Byte* const latest = tensor_arena().data() + tensor_arena().size() - bytes;
+    return latest - (reinterpret_cast<std::uintptr_t>(latest) & (alignment - 1));
   }
 
   void* allocate(std::size_t bytes, std::size_t alignment) noexcept {
     bytes = windrow::detail::min_of(bytes, windrow::detail::highest<std::size_t> / 2);
-    return has_room(bytes + alignment - 1) ? keep(bytes, alignment) : nullptr;
+    return has_room(bytes + alignment - 1, 0) ? keep(bytes, alignment) : nullptr;
   }
 
   windrow::Memory arena_;
   windrow::Memory apart_;
   std::size_t kept_ = 0;
   std::size_t shared_ = 0;
-  int sharers_ = 0;
+  std::size_t loading_peak_ = 0;
 };
 
 class RecordingMicroAllocator : public MicroAllocator {

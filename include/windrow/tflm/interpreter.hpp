@@ -1,17 +1,21 @@
 /// \file
-/// `MicroInterpreter`: a `Model` and its `Execution`, in one arena with the inputs and outputs.
+/// `MicroInterpreter`: a `CompactModel` in the application's arena.
 #pragma once
 
-#include <array>
 #include <windrow/core/message.hpp>
-#include <windrow/exec/execution.hpp>
-#include <windrow/exec/loader.hpp>
+#include <windrow/exec/compact_model.hpp>
 #include <windrow/tflm/allocator.hpp>
 #include <windrow/tflm/error_reporter.hpp>
 #include <windrow/tflm/model.hpp>
 #include <windrow/tflm/op_resolver.hpp>
 #include <windrow/tflm/profiler.hpp>
 #include <windrow/tflm/tensors.hpp>
+
+/// Planning a small model takes more room than running it. If a small arena lacks that room,
+/// `AllocateTensors` plans in this much stack. With 0 it never does, and the arena must grow.
+#ifndef WINDROW_TFLM_WORKSPACE_BYTES
+#define WINDROW_TFLM_WORKSPACE_BYTES (sizeof(void*) >= 8 ? 128 * 1024 : 4 * 1024)
+#endif
 
 namespace tflite {
 
@@ -71,29 +75,32 @@ class MicroInterpreter {
       std::size_t model_bytes = windrow::detail::tflm::any_length) noexcept {
     if (tensors_ != nullptr) return Reset();
     model_bytes_ = model_bytes;
-    windrow::Model model;
-    const bool is_in_reserve =
-        !reserve_.empty() && load(model, {reserve_.data(), reserve_.size()}, false) == kTfLiteOk;
-    if (!is_in_reserve) TF_LITE_ENSURE_STATUS(load(model, allocator_->unused(), true));
-    return start(model, is_in_reserve ? 0 : model.storage_bytes());
+    std::size_t needed = 0;
+    bool is_loaded = load({}, needed);
+    // What is kept is smaller than the plan, so a larger arena has room for both.
+    const bool borrows = needed > 0 && allocator_->loading_room().size() < 2 * workspace_bytes;
+    if (borrows) is_loaded = load_with_stack(needed);
+    if (is_loaded) return settle(borrows);
+    if (needed > 0) allocator_->report_loading(needed);
+    return kTfLiteError;
   }
 
   /// Destroys the inputs, so write all of them before each run.
   TfLiteStatus Invoke() noexcept {
     if (tensors_ == nullptr) TF_LITE_ENSURE_STATUS(AllocateTensors());
     if (variables_ != nullptr && std::exchange(resets_, variables_->resets_) != variables_->resets_)
-      execution_.reset();
-    // Another model may have written over the execution's records.
-    if (shares_memory_ && allocator_->sharers_ > 1)
-      TF_LITE_ENSURE_STATUS(create_execution(execution_.model()));
+      loaded_.reset();
     return run_(*this);
   }
 
   /// Has the next run begin from the starting state.
   TfLiteStatus Reset() noexcept {
-    execution_.reset();
+    loaded_.reset();
     return kTfLiteOk;
   }
+
+  /// The older name.
+  TfLiteStatus ResetVariableTensors() noexcept { return Reset(); }
 
   /// \name Inputs and outputs
   /// Null before `AllocateTensors`, past the last, or for another type.
@@ -134,67 +141,78 @@ class MicroInterpreter {
   [[nodiscard]] TfLiteStatus initialization_status() const noexcept { return kTfLiteOk; }
 
  private:
+  static constexpr std::size_t workspace_bytes = WINDROW_TFLM_WORKSPACE_BYTES;
+
   [[nodiscard]] std::span<const windrow::Byte> file() const noexcept {
     return windrow::detail::tflm::file_at(model_, model_bytes_);
   }
 
-  // Loading and starting are out of line, so that their results are never on the stack together.
-
-  WINDROW_NOINLINE TfLiteStatus load(windrow::Model& model, windrow::Memory storage,
-                                     bool says_why) noexcept {
-    const windrow::FileIn<windrow::Format::Tflite> source{file()};
-    const auto loaded = load_model(source, storage, resolver_.operators(), {.io_in_arena = true});
-    if (!loaded) return says_why ? refuse(loaded.status()) : kTfLiteError;
-    model = *loaded;
-    return kTfLiteOk;
+  WINDROW_NOINLINE bool load_with_stack(std::size_t& needed) noexcept {
+    windrow::Byte workspace[workspace_bytes + 1];
+    return load({workspace, workspace_bytes}, needed);
   }
 
-  /// Takes nothing from the allocator unless everything fits.
-  WINDROW_NOINLINE TfLiteStatus start(windrow::Model model, std::size_t storage_bytes) noexcept {
+  /// Prints the cause of a failure, unless that is a lack of room: then it sets what is `needed`.
+  WINDROW_NOINLINE bool load(windrow::Memory workspace, std::size_t& needed) noexcept {
+    using windrow::Subject;
+    const windrow::FileIn<windrow::Format::Tflite> source{file()};
+    auto loaded = windrow::CompactModel::load(source, allocator_->loading_room(),
+                                              resolver_.operators(), workspace);
+    const windrow::Status& status = loaded.status();
+    if (status.ok()) {
+      loaded_ = std::move(*loaded);
+    } else if (status.error != windrow::Error::TooSmall ||
+               (status.subject != Subject::Storage && status.subject != Subject::Memory)) {
+      needed = 0;
+      refuse(status);
+    } else if (workspace.size() == 0 || status.subject == Subject::Memory) {
+      needed = static_cast<std::size_t>(status.expected);
+    }
+    return status.ok();
+  }
+
+  /// Gives the loaded model's parts their places. It takes nothing unless everything fits.
+  WINDROW_NOINLINE TfLiteStatus settle(bool was_planned_on_stack) noexcept {
     using namespace windrow::detail::tflm;
-    inputs_ = static_cast<std::size_t>(model.input_count());
-    outputs_ = static_cast<std::size_t>(model.output_count());
+    constexpr std::size_t alignment = windrow::detail::tensor_alignment;
+    const auto program = static_cast<std::size_t>(loaded_.memory() - loaded_.program());
+    const std::size_t memory = loaded_.bytes() - program - (alignment - 1);
+    inputs_ = static_cast<std::size_t>(loaded_.input_count());
+    outputs_ = static_cast<std::size_t>(loaded_.output_count());
     const std::size_t ports = inputs_ + outputs_;
     std::size_t records = ports * sizeof(TfLiteTensor);
     for (std::size_t index = 0; index < ports; ++index)
-      records += static_cast<std::size_t>(bytes_behind_tensor(describe(model, index).info));
+      records += static_cast<std::size_t>(bytes_behind_tensor(stored_port(index).info));
 
     // State lies beside the tensors, so a model that has any shares neither.
-    shares_memory_ = model.state_bytes() == 0;
-    const std::size_t memory = model.execution_bytes();
-    const std::size_t kept = storage_bytes + records + alignof(TfLiteTensor) - 1;
-    if (!(shares_memory_ ? allocator_->has_room(kept, memory)
-                         : allocator_->has_room(kept + memory)))
+    const bool shares = loaded_.head().states == 0;
+    const std::size_t kept = program + (shares ? 0 : aligned_up(memory)) + records;
+    if (!allocator_->has_room(kept + alignment - 1, shares ? memory + alignment - 1 : 0))
       return kTfLiteError;
-    allocator_->keep(storage_bytes);
-    windrow::Byte* const room = allocator_->keep(records, alignof(TfLiteTensor));
-    memory_ = shares_memory_ ? allocator_->share(memory)
-                             : windrow::Memory{allocator_->keep(memory), memory};
-    TF_LITE_ENSURE_STATUS(create_execution(model));
+    if (!was_planned_on_stack && loaded_.loading_bytes() > workspace_bytes)
+      allocator_->note_loading(loaded_.loading_bytes());
+    windrow::Byte* const start = allocator_->keep(kept, alignment);
+    __builtin_memmove(start, loaded_.program(), program);
+    loaded_.use(start, shares ? allocator_->share(memory, alignment) : start + program);
 
-    tensors_ = reinterpret_cast<TfLiteTensor*>(room);
-    windrow::Byte* behind = room + ports * sizeof(TfLiteTensor);
-    const windrow::IoDescription& io = execution_.context().desc;
+    tensors_ = reinterpret_cast<TfLiteTensor*>(start + kept - records);
+    auto* behind = reinterpret_cast<windrow::Byte*>(tensors_ + ports);
     for (std::size_t index = 0; index < ports; ++index) {
-      const auto& held = index < inputs_ ? io.inputs[index] : io.outputs[index - inputs_];
+      const auto& [info, where, name] = stored_port(index);
       new (tensors_ + index)
-          TfLiteTensor{make_tensor(held, c_name(describe(model, index).name), behind)};
-      behind += bytes_behind_tensor(held.info);
+          TfLiteTensor{make_tensor(info, loaded_.memory() + where, c_name(name), behind)};
+      behind += bytes_behind_tensor(info);
     }
     return kTfLiteOk;
   }
 
-  WINDROW_NOINLINE TfLiteStatus create_execution(windrow::Model model) noexcept {
-    auto created = windrow::Execution::create(model, memory_);
-    if (!created) return refuse(created.status());
-    execution_ = std::move(*created);
-    return kTfLiteOk;
+  /// Counts the inputs and then the outputs.
+  [[nodiscard]] const windrow::detail::CompactPort& stored_port(std::size_t index) const noexcept {
+    return loaded_.head().first_port()[index];
   }
 
-  /// Counts the inputs and then the outputs.
-  [[nodiscard]] WINDROW_NOINLINE windrow::PortInfo describe(windrow::Model model,
-                                                            std::size_t index) const noexcept {
-    return *(index < inputs_ ? model.input(index) : model.output(index - inputs_));
+  static std::size_t aligned_up(std::size_t bytes) noexcept {
+    return bytes + (-bytes & (alignof(TfLiteTensor) - 1));
   }
 
   /// FlatBuffers ends each string with a zero, unless the file is damaged.
@@ -224,8 +242,8 @@ class MicroInterpreter {
   }
 
   static TfLiteStatus run(MicroInterpreter& self) noexcept {
-    const windrow::Status status = self.execution_.execute();
-    return status.ok() ? kTfLiteOk : self.refuse(status);
+    const windrow::Status status = self.loaded_.run();
+    return status.ok() ? kTfLiteOk : refuse(status);
   }
 
   static TfLiteStatus run_profiled(MicroInterpreter& self) noexcept {
@@ -237,16 +255,13 @@ class MicroInterpreter {
         handle = self.profiler_->BeginEvent(event.operator_name.data());
       if (event.kind == Kind::StepEnd) self.profiler_->EndEvent(handle);
     };
-    self.execution_.options() = {.profile = true, .observer = observer};
-    return run(self);
+    const windrow::Status status = self.loaded_.run_observed(observer);
+    return status.ok() ? kTfLiteOk : refuse(status);
   }
 
-  WINDROW_COLD TfLiteStatus refuse([[maybe_unused]] const windrow::Status& status) const noexcept {
+  WINDROW_COLD static TfLiteStatus refuse([[maybe_unused]] const windrow::Status& status) noexcept {
 #ifndef TF_LITE_STRIP_ERROR_STRINGS
     using windrow::Error;
-    if (status.subject == windrow::Subject::Storage &&
-        !allocator_->has_room(static_cast<std::size_t>(status.expected)))
-      return kTfLiteError;
     char cause[256];
     windrow::format_message(status, cause);
     const char* advice = "";
@@ -265,16 +280,11 @@ class MicroInterpreter {
   MicroResourceVariables* variables_;
   MicroProfilerInterface* profiler_;
   TfLiteStatus (*run_)(MicroInterpreter&) noexcept = run;
-  windrow::Execution execution_;
-  windrow::Memory memory_;
+  windrow::CompactModel loaded_;
   TfLiteTensor* tensors_ = nullptr;  // The inputs and then the outputs. Null until allocated.
   std::size_t inputs_ = 0;
   std::size_t outputs_ = 0;
   unsigned resets_ = 0;
-  bool shares_memory_ = false;
-  /// A plan is larger where pointers are, and tests on such a host use the arena of the chip. So a
-  /// plan that fits here takes none of the arena.
-  std::array<windrow::Byte, sizeof(void*) >= 8 ? 32 * 1024 : 0> reserve_;
 };
 
 /// An interpreter whose allocator can print what it holds.

@@ -6,7 +6,7 @@
 
 #include <new>
 #include <windrow/core/bytes.hpp>
-#include <windrow/exec/io_description.hpp>
+#include <windrow/graph/tensor_info.hpp>
 
 namespace windrow::detail::tflm {
 
@@ -43,17 +43,17 @@ constexpr Index bytes_behind_tensor(const TensorInfo& info) noexcept {
 }
 
 /// `room` has `bytes_behind_tensor`.
-inline TfLiteTensor make_tensor(const PortDescription& port, const char* name,
+inline TfLiteTensor make_tensor(const TensorInfo& info, void* data, const char* name,
                                 Byte* room) noexcept {
-  const auto [scale, zero_point] = port.info.quantization;
+  const auto [scale, zero_point] = info.quantization;
   TfLiteTensor tensor{};
   tensor.params = {scale, zero_point};
-  tensor.data.data = port.buffer;
-  tensor.bytes = port.info.bytes();
+  tensor.data.data = data;
+  tensor.bytes = info.bytes();
   tensor.name = name;
-  tensor.type = type_for(port.info.type);
+  tensor.type = type_for(info.type);
   tensor.allocation_type = kTfLiteArenaRw;
-  if (port.info.quantization.is_quantized()) {
+  if (info.quantization.is_quantized()) {
     auto* const record = new (room) AffineRecord{{}, 1, scale, 1, static_cast<int>(zero_point)};
     record->affine.scale = reinterpret_cast<TfLiteFloatArray*>(&record->scale_count);
     record->affine.zero_point = reinterpret_cast<TfLiteIntArray*>(&record->zero_point_count);
@@ -61,8 +61,8 @@ inline TfLiteTensor make_tensor(const PortDescription& port, const char* name,
     room += sizeof(AffineRecord);
   }
   tensor.dims = reinterpret_cast<TfLiteIntArray*>(room);
-  store(room, static_cast<int>(port.info.shape.rank()));
-  for (const Index extent : port.info.shape) store(room += sizeof(int), static_cast<int>(extent));
+  store(room, static_cast<int>(info.shape.rank()));
+  for (const Index extent : info.shape) store(room += sizeof(int), static_cast<int>(extent));
   return tensor;
 }
 

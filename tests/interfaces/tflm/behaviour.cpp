@@ -127,6 +127,25 @@ TEST_CASE("a resolver refuses a repeat, an overflow and a stranger, and can be c
   CHECK(take_log() == Contains("(ADD)"));
 }
 
+/// Stands in for RESHAPE, under a name of its own, and leaves the shape alone.
+struct Unshaped {
+  static constexpr windrow::Signature signature{
+      .name = "Unshaped", .builtin = windrow::Builtin::Reshape, .max_inputs = 2};
+
+  static constexpr windrow::Status prepare(windrow::Planner& planner) noexcept {
+    return planner.set_output(planner.input(0));
+  }
+};
+
+TEST_CASE("an operator of the application's own is added by its name") {
+  tflite::MicroMutableOpResolver<1> resolver;
+  Application app{"tests/fixtures/models/six_by_six.tflite", resolver};
+  CHECK(resolver.AddCustom("Other", &windrow::tflm::registration<Unshaped>) == kTfLiteError);
+  CHECK(resolver.AddCustom("Unshaped", &windrow::tflm::registration<Unshaped>) == kTfLiteOk);
+  REQUIRE(app.interpreter.Invoke() == kTfLiteOk);
+  CHECK(app.interpreter.output(0)->dims->size == 1);
+}
+
 TEST_CASE("control flow that was not added is named") {
   tflite::MicroMutableOpResolver<1> resolver;
   resolver.AddCallOnce();

@@ -9,6 +9,7 @@
 struct Request {
   std::uint32_t file_bytes;
   std::uint32_t runs;
+  std::uint32_t arena_bytes;  ///< 0 for what the model asks for.
   alignas(16) std::uint8_t file_and_inputs[6 << 20];
   std::uint8_t arena[6 << 20];
 };
@@ -31,6 +32,7 @@ inline TfLiteStatus run_in(Request& request, std::span<std::uint8_t> arena) {
   tflite::MicroInterpreter interpreter(tflite::GetModel(request.file_and_inputs), every_operator(),
                                        arena.data(), arena.size());
   TF_LITE_ENSURE_STATUS(interpreter.AllocateTensors());
+  MicroPrintf("arena %zu", interpreter.arena_used_bytes());
   const std::uint8_t* next = request.file_and_inputs + request.file_bytes;
   for (std::uint32_t run = 0; run < request.runs; ++run) {
     for (std::size_t i = 0; i < interpreter.inputs_size(); next += interpreter.input(i++)->bytes)
@@ -43,11 +45,11 @@ inline TfLiteStatus run_in(Request& request, std::span<std::uint8_t> arena) {
   return kTfLiteOk;
 }
 
-/// Asks what the model needs, and then gives it just that, at an odd address.
+/// The arena is at an odd address.
 inline TfLiteStatus run_case(Request& request) {
+  if (request.arena_bytes != 0) return run_in(request, {request.arena + 1, request.arena_bytes});
   tflite::MicroInterpreter probe(tflite::GetModel(request.file_and_inputs), every_operator(),
                                  request.arena, sizeof request.arena - 1);
   TF_LITE_ENSURE_STATUS(probe.AllocateTensors(request.file_bytes));
-  MicroPrintf("arena %zu", probe.arena_used_bytes());
   return run_in(request, {request.arena + 1, probe.arena_used_bytes()});
 }
