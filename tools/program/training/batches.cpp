@@ -21,7 +21,8 @@ void Batches::shuffle(std::uint32_t seed, std::uint64_t epoch) {
   order_.resize(data_.for_training);
   std::iota(order_.begin(), order_.end(), 0);
   for (std::size_t left = order_.size(); left > 1; --left)
-    std::swap(order_[left - 1], order_[key.with_number(left).with_number(0).bits % left]);
+    std::swap(order_[left - 1],
+              order_[static_cast<std::size_t>(key.with_number(left).with_number(0).bits % left)]);
 }
 
 Status Batches::learn(Record& record, Clock::time_point until) {
