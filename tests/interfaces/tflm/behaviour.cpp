@@ -321,7 +321,7 @@ TEST_CASE("MicroPrintf's formats are the C library's") {
                               any({"", "3", "14"}) + any({"", ".0", ".1", ".4", ".7"});
     const std::uint64_t bits = random() >> random() % 64;
     const std::string kind = any({"d", "i", "u", "o", "x", "X"});
-    check_format(field + (any({"", "h", "hh"}) + kind), static_cast<int>(bits));
+    check_format(field + any({"", "h", "hh"}).append(kind), static_cast<int>(bits));
     check_format("%#" + field.substr(1) + any({"l", "ll", "z"}) + kind, bits);
     const float real = std::ldexp(static_cast<float>(static_cast<int>(random())),
                                   static_cast<int>(random() % 60) - 55);
