@@ -13,6 +13,7 @@ tests = [
   'api/models_0_1_test',
   'core/core_test',
   'exec/chain_test',
+  'exec/compact_model_test',
   'exec/execution_test',
   'exec/graph_builder_test',
   'exec/loader_test',

@@ -40,6 +40,7 @@ program_text = static_library(
     'program/inputs/sound_input.cpp',
     'program/inspect.cpp',
     'program/main.cpp',
+    'program/multiply_adds.cpp',
     'program/pictures.cpp',
     'program/profile.cpp',
     'program/report.cpp',
@@ -57,10 +58,18 @@ program_text = static_library(
   override_options: quick_to_compile + one_unit,
 )
 
+# A second copy of the library, so it is a unit of its own.
+target_costs = static_library(
+  'target_costs',
+  'program/target_costs.cpp',
+  dependencies: windrow_dep,
+  override_options: quick_to_compile + ['cpp_eh=none'],
+)
+
 windrow_program = executable(
   'windrow',
   files('program/model.cpp', 'program/job.cpp', 'program/run.cpp', 'program/bench.cpp', 'program/training/batches.cpp'),
-  link_with: program_text,
+  link_with: [program_text, target_costs],
   dependencies: [host_dep, tables_dep, json_dep],
   override_options: one_unit,
   install: true,

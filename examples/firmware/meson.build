@@ -45,6 +45,7 @@ executable(
   cpp_args: '-Wa,-I' + meson.current_source_dir() / '../keywords',  # For speech.wav.
   dependencies: [windrow, board],
 )
+executable('control_loop.elf', 'control_loop.cpp', embed.process('../models/waveforms_int8.tflite'), dependencies: [windrow, board])
 executable('learn.elf', 'learn.cpp', embed.process('../models/waveforms_tunable.tflite'), dependencies: [windrow, board])
 
 if get_option('measured_models') != []

@@ -80,9 +80,17 @@ void check() {
   EXPECT(open == 0 && filters > 0);
 }
 
+using InSection = Placed<317, StaticOptions{.placed = true}>;
+[[gnu::section("weights")]] constinit const InSection::Weights weights_in_section{};
+
 }  // namespace
 
+// The linker defines these for a section whose name is an identifier.
+extern "C" const char __start_weights[], __stop_weights[];  // NOLINT(*-reserved-*, *-naming)
+
 int firmware_main() {
+  EXPECT(static_cast<const void*>(&weights_in_section) == __start_weights &&
+         __stop_weights - __start_weights == sizeof weights_in_section);
   // Each has windows, a residual sum within a band, and a result that overwrites its input.
   check<179>();
   check<317>();

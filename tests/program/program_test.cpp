@@ -233,6 +233,22 @@ TEST_CASE_FIXTURE(Program, "a small file cannot take much memory unasked") {
   succeed("run sum --random-inputs --max-memory 5MB");
 }
 
+TEST_CASE_FIXTURE(Program, "inspect gives a microcontroller's sizes") {
+  const std::string inspect = "inspect " + models + "waveforms_int8.tflite --target ";
+  // As the images for the boards have them.
+  for (const auto& [core, weights] :
+       {std::pair{"cortex-m0", 1100}, {"cortex-m4", 1664}, {"Cortex-M55", 1392}}) {
+    const auto facts = nlohmann::json::parse(succeed(inspect + core + " --json"));
+    CHECK(facts["ram_bytes"] == 1536);
+    CHECK(facts["weights_bytes"] == weights);
+    CHECK(facts["multiply_adds"] == 64 * 16 * 9 + 32 * 16 * 5 + 32 * 16 * 16 + 5 * 16);
+  }
+  CHECK(contains(succeed(inspect + "cortex-m4"), "RAM            1536 bytes"));
+  CHECK(call(inspect + "cortex-m99").status == 2);
+  check_refused("inspect --target cortex-m4 '" WINDROW_FIXTURES "/models/runtime_slice.tflite'",
+                "cannot be a StaticModel");
+}
+
 TEST_CASE_FIXTURE(Program, "inspect tells views and fused steps, and the arena") {
   const auto mix =
       nlohmann::json::parse(succeed("inspect --json " + models + "frame_mix_int8.tflite"));

@@ -64,6 +64,7 @@ struct Options {
   // inspect
   bool dot = false;
   std::string memory_map{};
+  std::string target{};
 
   // embed
   std::string name{};

@@ -1,13 +1,16 @@
 /// \file
 /// `windrow inspect`.
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "model.hpp"
+#include "multiply_adds.hpp"
 #include "report.hpp"
 #include "sources.hpp"
+#include "target_costs.hpp"
 
 namespace windrow::program {
 namespace {
@@ -34,10 +37,56 @@ std::string text_of(const Report::Tensor* result) {
   return result->info.type == DataType::Resource ? "handle" : type_and_shape(result->info);
 }
 
-void print_text(const Report& report, std::span<const Byte> file, const Options& options) {
+/// What `--target` adds.
+struct OnTarget : targets::Costs {
+  std::int64_t multiply_adds = 0;  ///< Of a loop's body, for one pass.
+};
+
+Result<OnTarget, Failure> plan_for_target(const Report& report, std::span<const Byte> file,
+                                          const Options& options) {
+  if (file.empty())
+    return about_model(options,
+                       {Error::Unsupported, "--target needs a model's file, not a package"});
+  if (report.model.needs_input_values())
+    return about_model(options, {Error::NotConstant,
+                                 "shapes depend on the inputs, so it cannot be a StaticModel"});
+  using enum targets::Core;
+  const targets::Core core = options.target == "cortex-m0"   ? CortexM0
+                             : options.target == "cortex-m4" ? CortexM4
+                                                             : CortexM55;
+  OnTarget costs{costs_on(core, file, options.signature, memory_cap(options))};
+  if (!costs.refusal.empty()) return about_model(options, {Error::Unsupported, costs.refusal});
+
+  const detail::Graph& graph = report.model.internals().graph;
+  double total = 0;
+  for (std::size_t position = 0; position < report.nodes.size(); ++position)
+    if (report.nodes[position].fate == Report::Fate::Step)
+      total += multiply_adds(graph, graph.nodes[graph.order[static_cast<Index>(position)]],
+                             [&](std::int32_t tensor) {
+                               return report.tensors[static_cast<std::size_t>(tensor)].info.shape;
+                             });
+  costs.multiply_adds = std::llround(detail::min_of(total, 1e18));
+  return costs;
+}
+
+void print_text(const OnTarget& costs, const Options& options) {
+  std::cout << "\nAs a StaticModel on " << options.target << ", with io_in_arena:\nRAM            "
+            << costs.ram_bytes << " bytes";
+  if (costs.streamed_ram_bytes.value_or(costs.ram_bytes) < costs.ram_bytes)
+    std::cout << " (" << *costs.streamed_ram_bytes << " with stream_input)";
+  std::cout << "\nweights        " << costs.weights_bytes << " bytes";
+  if (costs.unpacked_weights_bytes < costs.weights_bytes)
+    std::cout << " (" << costs.unpacked_weights_bytes << " without repack_weights)";
+  std::cout << "\nmultiply-adds  " << costs.multiply_adds << '\n';
+}
+
+void print_text(const Report& report, std::span<const Byte> file, const Options& options,
+                const OnTarget* on_target) {
   const char* const back_end = options.table->name();
   const Model& model = report.model;
-  std::cout << format_name(model.format()) << " model, planned for " << back_end << " kernels\n";
+  std::cout << format_name(model.format()) << " model";
+  std::cout << (on_target != nullptr ? "" : std::string{", planned for "} + back_end + " kernels")
+            << '\n';
   if (const Index count = SignatureList{file}.size(); count > 0) {
     std::cout << "signatures: " << detail::list_signatures(file);
     if (const std::string_view shown = signature_in_use(file, options); count > 1 && !shown.empty())
@@ -56,6 +105,7 @@ void print_text(const Report& report, std::span<const Byte> file, const Options&
               << describe_fate(report, node)
               << (node.subgraph.empty() ? "" : ", in " + detail::in_quotes(node.subgraph)) << '\n';
 
+  if (on_target != nullptr) return print_text(*on_target, options);
   if (model.needs_input_values()) {
     std::cout << "\nShapes depend on the inputs, so the model is planned when it runs.\n";
     return;
@@ -104,7 +154,21 @@ Json to_json(const SignatureList& signatures) {
   return names;
 }
 
-void print_json(const Report& report, std::span<const Byte> file, const Options& options) {
+/// The host's sizes give way.
+void add_to(Json& json, const OnTarget& costs, const Options& options) {
+  json.erase("storage_bytes");
+  json["arena_bytes"] = costs.arena_bytes;
+  json["state_bytes"] = costs.state_bytes;
+  json["target"] = options.target;
+  json["ram_bytes"] = costs.ram_bytes;
+  if (costs.streamed_ram_bytes) json["streamed_ram_bytes"] = *costs.streamed_ram_bytes;
+  json["weights_bytes"] = costs.weights_bytes;
+  json["unpacked_weights_bytes"] = costs.unpacked_weights_bytes;
+  json["multiply_adds"] = costs.multiply_adds;
+}
+
+void print_json(const Report& report, std::span<const Byte> file, const Options& options,
+                const OnTarget* on_target) {
   const char* const back_end = options.table->name();
   const Model& model = report.model;
   Json inputs = Json::array();
@@ -115,17 +179,18 @@ void print_json(const Report& report, std::span<const Byte> file, const Options&
   for (Index port = 0; port < model.output_count(); ++port)
     outputs.push_back(to_json(*model.output(port)));
   for (const Report::Node& node : report.nodes) operators.push_back(to_json(report, node));
-  const Json json{{"format", format_name(model.format())},
-                  {"back_end", back_end},
-                  {"inputs", std::move(inputs)},
-                  {"outputs", std::move(outputs)},
-                  {"operators", std::move(operators)},
-                  {"needs_input_values", model.needs_input_values()},
-                  {"steps", report.steps.size()},
-                  {"arena_bytes", model.arena_bytes()},
-                  {"storage_bytes", model.storage_bytes()},
-                  {"state_bytes", model.state_bytes()},
-                  {"signatures", to_json(SignatureList{file})}};
+  Json json{{"format", format_name(model.format())},
+            {"back_end", back_end},
+            {"inputs", std::move(inputs)},
+            {"outputs", std::move(outputs)},
+            {"operators", std::move(operators)},
+            {"needs_input_values", model.needs_input_values()},
+            {"steps", report.steps.size()},
+            {"arena_bytes", model.arena_bytes()},
+            {"storage_bytes", model.storage_bytes()},
+            {"state_bytes", model.state_bytes()},
+            {"signatures", to_json(SignatureList{file})}};
+  if (on_target != nullptr) add_to(json, *on_target, options);
   // In ASCII, so that no name can steer a terminal.
   std::cout << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
 }
@@ -147,10 +212,15 @@ Failure inspect(const Options& options) {
     draw_memory_map(report, svg);
     WINDROW_TRY(write_file(options.memory_map, svg.str()));
   }
+  const auto costs = options.target.empty() ? OnTarget{} : plan_for_target(report, bytes, options);
+  WINDROW_TRY(costs);
+  const OnTarget* const on_target = options.target.empty() ? nullptr : &*costs;
   if (options.dot)
     draw_graph(report, std::cout);
+  else if (options.json)
+    print_json(report, bytes, options, on_target);
   else
-    (options.json ? print_json : print_text)(report, bytes, options);
+    print_text(report, bytes, options, on_target);
   return {};
 }
 

@@ -158,8 +158,13 @@ class CommandLine {
     CLI::App& sub = add("inspect", "Show inputs, outputs, operators, views and memory", inspect);
     add_signature(sub);
     CLI::Option* json = sub.add_flag("--json", options_.json, "Print JSON");
-    sub.add_flag("--dot", options_.dot, "Print the graph for Graphviz")->excludes(json);
+    CLI::Option* dot =
+        sub.add_flag("--dot", options_.dot, "Print the graph for Graphviz")->excludes(json);
+    sub.add_option("--target", options_.target, "Give a StaticModel's memory on this core instead")
+        ->transform(CLI::IsMember{{"cortex-m0", "cortex-m4", "cortex-m55"}, CLI::ignore_case})
+        ->excludes(dot);
     sub.add_option("--memory-map", options_.memory_map, "Draw the arena over time")
+        ->excludes("--target")
         ->type_name("FILE.svg");
   }
 

@@ -2,7 +2,8 @@
 
 #include <chrono>
 #include <map>
-#include <windrow/ops/filter/depthwise_conv_2d.hpp>
+
+#include "multiply_adds.hpp"
 
 namespace windrow::program {
 namespace {
@@ -21,21 +22,6 @@ double best_rate(Index (*run_at_peak)(T (&)[4096])) {
     if (time.count() > 0) best = detail::max_of(best, count / time.count());
   }
   return best;
-}
-
-/// How many results share a pass over the weights; 0 for an operator that has none.
-Index filters_of(const detail::Graph& graph, const detail::Node& node, const Shape& weights,
-                 const Shape& result) {
-  switch (node.op->signature->builtin) {
-    case Builtin::Conv2D: return weights[0];
-    case Builtin::FullyConnected: return result.rank() > 0 ? result[result.rank() - 1] : 1;
-    case Builtin::DepthwiseConv2D: {
-      using Descriptor = ops::DepthwiseConv2d::Descriptor;
-      const auto options = detail::load<Descriptor>(graph.descriptors.data + node.descriptor);
-      return options.planar_weights != 0 ? weights[0] * weights[1] : weights[3];
-    }
-    default: return 0;
-  }
 }
 
 }  // namespace
@@ -60,14 +46,9 @@ Workload::Workload(Job& job, const Options& options) : peak{Peak::measure(*optio
     const detail::Node& node = graph.nodes[index];
     if (node.outputs == 0 || !computed.contains(graph.outputs_of(node)[0])) continue;
     Node& row = nodes.emplace_back(Node{node.number, computed[graph.outputs_of(node)[0]]});
-    const std::int32_t slot = node.op->signature->weights_slot;
-    if (slot < 0) continue;
-    const std::int32_t tensor = graph.inputs_of(node)[static_cast<std::size_t>(slot)];
-    const TensorInfo weights = computed.contains(tensor) ? computed[tensor] : graph.info(tensor);
-    const Index filters = filters_of(graph, node, weights.shape, row.result.shape);
-    if (filters == 0) continue;
-    const Index depth = weights.shape.size() / filters;
-    row.multiply_adds = static_cast<double>(row.result.shape.size()) * static_cast<double>(depth);
+    row.multiply_adds = multiply_adds(graph, node, [&](std::int32_t tensor) {
+      return (computed.contains(tensor) ? computed[tensor] : graph.info(tensor)).shape;
+    });
     const double rate = row.result.type == DataType::Float32 ? peak.float32 : peak.int8;
     row.peak_us = row.multiply_adds / (rate * static_cast<double>(options.threads));
   }

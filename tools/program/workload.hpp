@@ -18,7 +18,6 @@ struct Workload {
   struct Node {
     Index number = 0;
     TensorInfo result{};
-    /// Of a convolution or a fully connected layer as it is defined, with the taps on its padding.
     double multiply_adds = 0;
     double peak_us = 0;  ///< With all of the job's threads at the peak.
   };

@@ -66,6 +66,8 @@ enum class Error : std::uint8_t {
   NotFinite,
   OtherTraining,
   Corrupt,
+  // Running in slices.
+  Interrupted,
 };
 
 /// The operand, option or part of a model that an `Error` is about.

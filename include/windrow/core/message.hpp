@@ -59,6 +59,7 @@ constexpr std::string_view words_for(Error error) noexcept {
     case Error::NotFinite: return "is not finite";
     case Error::OtherTraining: return "is for other layers or another optimiser";
     case Error::Corrupt: return "is damaged, or is something else";
+    case Error::Interrupted: return "the execution was changed between two slices of a run";
     case Error::System: return "the operating system refused";
   }
   return "unknown error";

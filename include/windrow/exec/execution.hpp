@@ -292,7 +292,7 @@ class Execution : private detail::ExecutionData {
 
   [[nodiscard]] Status resume(std::uint8_t generation) const noexcept {
     if (!claim_.holds()) return taken();
-    return checked_ && generation == generation_ ? Status{} : taken();
+    return checked_ && generation == generation_ ? Status{} : Status{Error::Interrupted};
   }
 
   /// True if the run has ended.
