@@ -20,7 +20,7 @@ QUICK = [*CXX, INCLUDE, "-DWINDROW_NO_SIMD"]
 @pytest.fixture(scope="module")
 def every_operator(tmp_path_factory: pytest.TempPathFactory) -> Path:
     made = tmp_path_factory.mktemp("tflm") / "every_operator.o"
-    call(*QUICK, "-Og", "-c", HERE / "tflm/every_operator.cpp", "-o", made)
+    call(*QUICK, "-Wdouble-promotion", "-Og", "-c", HERE / "tflm/every_operator.cpp", "-o", made)
     return made
 
 

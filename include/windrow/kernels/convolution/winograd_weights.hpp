@@ -32,7 +32,7 @@ struct WinogradWeights {
       const Byte* const from = sources.weights + 4 * (filter * 9 * channels + step % channels);
       write(step / channels, out, [&](Index tap, double factor, double* sums) {
         for (Index lane = 0; lane < present; ++lane)
-          sums[lane] += factor * load<float>(from + 4 * (lane * 9 + tap) * channels);
+          sums[lane] += factor * double{load<float>(from + 4 * (lane * 9 + tap) * channels)};
       });
     }
   }

@@ -160,23 +160,28 @@ WINDROW_NOINLINE inline void run_tiles<1>(const TileJob& job) noexcept {
 /// Elements 0 and 2 of each patch, and then elements 1 and 3 of each.
 WINDROW_INLINE void widen_patches(const std::int8_t* first, const std::int8_t* second, Index steps,
                                   std::int8_t* to) noexcept {
+  // Named, since without optimisation GCC cannot find four registers by itself.
+  register const void* r0 asm("r0") = first;
+  register const void* r1 asm("r1") = second;
+  register Index r2 asm("r2") = steps;
+  register void* r3 asm("r3") = to;
   asm volatile(R"(
-      lsrs    %[steps], %[steps], #1
+      lsrs    r2, r2, #1
       bcs     2f
-      subs    %[steps], #1
+      subs    r2, #1
       .irp    entry, 1, 2
   \entry:
-      ldr     r2, [%[first]], #4;   ldr r3, [%[second]], #4
-      sxtb16  r0, r2;               sxtb16 r1, r3
-      sxtb16  r2, r2, ror #8;       sxtb16 r3, r3, ror #8
-      stm     %[to]!, {r0-r3}
+      ldr     r12, [r0], #4;        ldr lr, [r1], #4
+      sxtb16  r4, r12;              sxtb16 r5, lr
+      sxtb16  r12, r12, ror #8;     sxtb16 lr, lr, ror #8
+      stm     r3!, {r4, r5, r12, lr}
       .endr
-      subs    %[steps], #1
+      subs    r2, #1
       bpl     1b
   )"
-               : [first] "+r"(first), [second] "+r"(second), [steps] "+r"(steps), [to] "+r"(to)
+               : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3)
                :
-               : "r0", "r1", "r2", "r3", "cc", "memory");
+               : "r4", "r5", "r12", "lr", "cc", "memory");
 }
 
 /// Two taps' words become four words of one channel each: 14 instructions for 8 products. The
