@@ -17,7 +17,7 @@ class Toolchain:
     launcher: str = ""
     link: str = "-static"
     xsimd: Path = Path("/usr/include/xsimd")
-    machine: tuple[str, str] | None = None  # Meson's system and CPU, if the program builds for it.
+    machine: tuple[str, str] | None = None  # Meson's system and CPU, if it can run the program.
     lacks: tuple[str, ...] = ()  # The tests that need `fork` or threads, where there are none.
     for_doctest: str = ""
     emulator_bug: str = ""  # What it says when it cannot run a valid instruction.
@@ -62,7 +62,6 @@ TOOLCHAINS = {
         "clang++-19 --target=riscv64-linux-gnu -march=rv64gcv",
         "qemu-riscv64 -cpu rv64,v=true,vext_spec=v1.0,vlen=128",
         link="-static -fuse-ld=lld",
-        machine=("linux", "riscv64"),
         emulator_bug="decode_save_opc: Assertion",  # QEMU 7.2, at `vfcvt.rtz`.
     ),
 }

@@ -13,11 +13,8 @@
 #include <vector>
 #include <windrow/core/arithmetic.hpp>
 #include <windrow/host/failure.hpp>
+#include <windrow/host/open_file.hpp>
 #include <windrow/host/text.hpp>
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
 
 namespace windrow {
 
@@ -30,11 +27,6 @@ struct FileContent {
 namespace detail {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-  void operator()(std::FILE* file) const noexcept { std::fclose(file); }
-};
-using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
 
 inline Failure in_file(const fs::path& path, const Failure& failure) {
   return failure.in(printable(path.string()));
@@ -103,7 +95,7 @@ class FileTransaction {
 
   Failure commit() {
     for (const Stream& stream : streams_) {
-      const OpenFile file{std::fopen(stream.path.string().c_str(), "wb")};
+      const OpenFile file = open_to_write(stream.path);
       if (!file || !put(file.get(), stream.bytes))
         return system_failure(stream.path, "write", last_error());
     }
@@ -142,7 +134,7 @@ class FileTransaction {
   static OpenFile create_beside(const fs::path& target, fs::path& draft) {
     for (int attempt = 0;; ++attempt) {
       draft = target.parent_path() / (".windrow-" + std::to_string(attempt) + ".tmp");
-      OpenFile file{std::fopen(draft.string().c_str(), "wbx")};  // x: only if it is new.
+      OpenFile file = create_new(draft);
       if (file || errno != EEXIST) return file;
     }
   }
@@ -150,14 +142,6 @@ class FileTransaction {
   static bool put(std::FILE* file, std::span<const Byte> bytes) {
     return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
            std::fflush(file) == 0;
-  }
-
-  static bool reach_disk([[maybe_unused]] std::FILE* file) {
-#if __has_include(<unistd.h>)
-    return fsync(fileno(file)) == 0 || errno == EINVAL;  // Some file systems cannot.
-#else
-    return true;
-#endif
   }
 
   std::vector<Entry> entries_;
@@ -171,7 +155,7 @@ class FileTransaction {
 /// The bytes of a file or pipe. One of more than `max_bytes` is refused without being read whole.
 inline Result<std::vector<Byte>, Failure> read_file(const std::filesystem::path& path,
                                                     std::size_t max_bytes = detail::max_bytes) {
-  const detail::OpenFile file{std::fopen(path.string().c_str(), "rb")};
+  const detail::OpenFile file = detail::open_to_read(path);
   if (!file) return detail::system_failure(path, "read", detail::last_error());
 
   const auto limit = detail::min_of<std::size_t>(max_bytes, detail::max_bytes);
