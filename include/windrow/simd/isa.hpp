@@ -30,7 +30,7 @@
 #define WINDROW_BACK_END dsp
 #define WINDROW_SIMD_DSP
 
-#elif defined(__wasm_simd128__)
+#elif defined(__wasm_simd128__) && __clang_major__ >= 19
 #define WINDROW_BACK_END wasm
 #define WINDROW_SIMD_WASM
 #define WINDROW_SIMD_BUILTIN
