@@ -19,6 +19,10 @@ xsimd_dep = dependency(
   include_type: 'system',
 )
 windrow_args = get_option('xsimd').disabled() ? ['-DWINDROW_NO_SIMD'] : []
+if host_machine.system() == 'windows' and cpp.get_id() == 'gcc'
+  # There GCC aligns no stack slot beyond 16 bytes, yet spills AVX registers as if it did.
+  windrow_args += cpp.get_supported_arguments('-Wa,-muse-unaligned-vector-move', '-Wa,-mbig-obj')
+endif
 windrow_dep = declare_dependency(
   include_directories: include_directories('include'),
   compile_args: windrow_args,

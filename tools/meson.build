@@ -70,6 +70,7 @@ windrow_program = executable(
   'windrow',
   files('program/model.cpp', 'program/job.cpp', 'program/run.cpp', 'program/bench.cpp', 'program/training/batches.cpp'),
   link_with: [program_text, target_costs],
+  link_args: host_machine.system() == 'windows' ? ['-municode', '-Wl,--undefined=wmain'] : [],
   dependencies: [host_dep, tables_dep, json_dep],
   override_options: one_unit,
   install: true,

@@ -89,7 +89,8 @@ using InSection = Placed<317, StaticOptions{.placed = true}>;
 extern "C" const char __start_weights[], __stop_weights[];  // NOLINT(*-reserved-*, *-naming)
 
 int firmware_main() {
-  EXPECT(static_cast<const void*>(&weights_in_section) == __start_weights &&
+  const void* const volatile placed = &weights_in_section;  // Or GCC takes the two to differ.
+  EXPECT(placed == __start_weights &&
          __stop_weights - __start_weights == sizeof weights_in_section);
   // Each has windows, a residual sum within a band, and a result that overwrites its input.
   check<179>();

@@ -25,6 +25,7 @@ Failure list_back_ends(const Options& /*options*/) {
 class CommandLine {
  public:
   CommandLine() {
+    app_.allow_windows_style_options(false);  // A path may start with a slash.
     app_.set_version_flag("--version", std::string{"windrow "} + version);
     CLI::Option* named = app_.add_option("--back-end", back_end_,
                                          "Use these kernels, and not the fastest for this CPU")
@@ -246,9 +247,27 @@ class CommandLine {
 }  // namespace
 }  // namespace windrow::program
 
+#ifdef _WIN32
+/// Windows gives `main` its arguments in a code page, which may lack the letters of a file's name.
+int wmain(int argc, wchar_t** argv) {
+  std::vector<std::string> words;
+  for (const wchar_t* word : std::span{argv, static_cast<std::size_t>(argc)}) {
+    words.push_back(std::filesystem::path{word}.string());
+    // GCC 12.2's library reads UTF-8 as Latin-1, and would name another file.
+    if (std::filesystem::path{words.back()}.native() != word) {
+      std::cerr << "windrow: " << words.back() << ": this build takes only ASCII arguments\n";
+      return 2;
+    }
+  }
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  return windrow::program::CommandLine{}.execute(argc, pointers.data());
+}
+#else
 int main(int argc, char** argv) {
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);  // Past a quota, fail the write and clean up, rather than die.
 #endif
   return windrow::program::CommandLine{}.execute(argc, argv);
 }
+#endif
