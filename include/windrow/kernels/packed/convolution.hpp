@@ -102,43 +102,30 @@ class PackedTilesMethod {
       if (pixels.end - pixels.begin < 2) return pixels.begin;
       const Index filters = method_.problem_.filters;
       const Range all{0, method_.groups_};
-      TileJob job = job_for(all);
+      [[maybe_unused]] TileJob job = job_for(all);
       Index pixel = pixels.begin;
-      Element* output = output_ + pixel * filters;
-      [[maybe_unused]] Element* const wide = main_;
-      // Runs `tiles` on the next two pixels.
-      const auto next = [&](const Element* first, const Element* second, const auto& tiles)
-                            WINDROW_INLINE_LAMBDA {
-                              if constexpr (is_native) {
-                                if constexpr (widens) widen_patches(first, second, job.steps, wide);
-                                job.patch = widens ? wide : first;
-                                job.second_patch = second;
-                                job.output = output;
-                                job.output_end = output + filters;
-                                tiles(job);
-                              }
-                              output += 2 * filters;
-                            };
+      [[maybe_unused]] Element* output = output_ + pixel * filters;
+      Element* const wide = main_;
       // Widening overwrites the first patch only as fast as it reads it.
-      Element* const room = widens ? main_ + 3 * method_.padded() : main_;
+      [[maybe_unused]] Element* const room = widens ? wide + 3 * method_.padded() : wide;
 
       if constexpr (is_native) {
         if (filters % Format::lanes == 0 && !needs_mending(all)) {
-          const auto evenly = [](const TileJob& both) WINDROW_INLINE_LAMBDA { run_tiles<2>(both); };
           const Index depth = method_.depth_;
           const Index last = min_of(pixels.end, in_place_end_) - 1;
           for (const Element* at = input_ + pixel * depth; pixel < last;
                pixel += 2, at += 2 * depth)
-            next(at, at + depth, evenly);
+            run_tiles<2>(aimed(job, at, at + depth, wide, output, filters));
           for (Element* const side = side_; pixel < pixels.end - 1; pixel += 2) {
             gatherer_.gather_two(pixel, room, side);
-            next(room, side, evenly);
+            run_tiles<2>(aimed(job, room, side, wide, output, filters));
           }
         }
       }
       for (; pixel < pixels.end - 1; pixel += 2) {
-        const Element* const first = patch(pixel, room);
-        next(first, patch(pixel + 1, side_), [&](const TileJob& both) { run_unevenly<2>(both); });
+        if constexpr (is_native)
+          run_unevenly<2>(
+              aimed(job, patch(pixel, room), patch(pixel + 1, side_), wide, output, filters));
         mend(pixel, all);
         mend(pixel + 1, all);
       }
@@ -158,6 +145,19 @@ class PackedTilesMethod {
     }
 
    private:
+    /// Points `job` at two patches and at their results, and moves `output` past those.
+    WINDROW_INLINE static const TileJob& aimed(TileJob& job, const Element* first,
+                                               const Element* second, Element* wide,
+                                               Element*& output, Index filters) noexcept {
+      if constexpr (widens) widen_patches(first, second, job.steps, wide);
+      job.patch = widens ? wide : first;
+      job.second_patch = second;
+      job.output = output;
+      job.output_end = output + filters;
+      output += 2 * filters;
+      return job;
+    }
+
     [[nodiscard]] const Byte* record_of(Index group) const noexcept {
       return records_ + group * RecordLayout<Format>{method_.depth_}.bytes();
     }
