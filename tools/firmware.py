@@ -85,7 +85,7 @@ def run_board(board: str, models: dict[str, Path], arguments: argparse.Namespace
     cases = sorted((ROOT / "tests/firmware").glob("*_cases.cpp"))
     programs = ["demo.elf", *(f"measure/{path.stem}.elf" for path in cases)]
     if board == M4:
-        programs += ["keywords.elf", "learn.elf", "update.elf"]
+        programs += ["control_loop.elf", "keywords.elf", "learn.elf", "update.elf"]
         programs += ["measure/frame_mix_int8.truncated.elf"]
     measured = [(name, mode) for name in (M0_MODELS if board == M0 else models) for mode in MODES]
     if board == M4:

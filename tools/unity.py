@@ -12,9 +12,9 @@ from pathlib import Path
 
 INCLUDE = re.compile(r"^#include .*", re.MULTILINE)
 NEEDS_GLOBAL_SCOPE = re.compile(
-    r"^#define|^#if.*\n#include|^#include \w"  # What it includes depends on macros.
+    r"^#define|^#if.*\n#include"  # What it includes depends on macros.
     r"|^namespace [\w:]+ \{|^\w[^(=\n]* \w+::\w+\("  # It defines what is declared elsewhere.
-    r'|^extern "C"|operator new\(|TYPE_TO_STRING',
+    r'|^extern "C"[^;]*\{|operator new\(|TYPE_TO_STRING',
     re.MULTILINE,
 )
 

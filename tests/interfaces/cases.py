@@ -17,7 +17,8 @@ Runs = list[list[Array]]  # For each run, its inputs or its outputs.
 
 FOLDER = Path(os.environ.get("WINDROW_CONFORMANCE", ROOT.parent / "shared/conformance")).resolve()
 # These are about the program's own flags and files.
-SUITES = set((ROOT / "tests/conformance/passing.txt").read_text().split()) - {
+SUITES = {folder.name for folder in CASES.glob("*/") if folder.is_dir()} - {
+    "models",
     "npy-forms",
     "training",
 }

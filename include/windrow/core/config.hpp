@@ -21,6 +21,12 @@ static_assert(std::endian::native == std::endian::little,
 #else
 #define WINDROW_ONE_COPY
 #endif
+/// On a filter's inner loops. Compiled for size by GCC, they keep their sums in memory.
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
+#define WINDROW_FOR_SPEED [[gnu::optimize("O2"), gnu::flatten]]
+#else
+#define WINDROW_FOR_SPEED
+#endif
 #define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY

@@ -12,7 +12,7 @@ std::uint32_t read_clock() {
   std::uint32_t high = 0;
   std::uint32_t low = 0;
   std::uint32_t again = 0;
-  do {
+  do {  // NOLINT(*-infinite-loop): the assembly writes them.
     asm volatile("rdcycleh %0\n rdcycle %1\n rdcycleh %2" : "=r"(high), "=r"(low), "=r"(again));
   } while (high != again);
   return high << 29 | low >> 3;

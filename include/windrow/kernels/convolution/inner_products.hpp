@@ -82,7 +82,8 @@ class InnerProducts {
   }
 
   /// Copies the patches at `positions`, with the zero point for padding.
-  WINDROW_NOINLINE void gather(const T* input, Range positions, T* patch) const noexcept {
+  WINDROW_FOR_SPEED WINDROW_NOINLINE void gather(const T* input, Range positions,
+                                                 T* patch) const noexcept {
     const auto& [batches, y, x] = problem_.window;
     const Index channels = problem_.channels;
     const Index depth = problem_.depth();
@@ -108,8 +109,9 @@ class InnerProducts {
   }
 
   /// Writes `[blocks, count, columns]` sums, without the bias.
-  [[gnu::flatten]] WINDROW_NOINLINE void multiply(const T* patches, Index count, const T* weights,
-                                                  Range filters, SumLane<T>* sums) const noexcept {
+  [[gnu::flatten]] WINDROW_FOR_SPEED WINDROW_NOINLINE void multiply(
+      const T* patches, Index count, const T* weights, Range filters,
+      SumLane<T>* sums) const noexcept {
     const Index depth = problem_.depth();
     const T* const last = weights + (problem_.filters - 1) * depth;
     DotRows<T> job{patches, depth, sums, count, arithmetic_.input_zero_point, {}, last + depth};
@@ -126,9 +128,10 @@ class InnerProducts {
   }
 
   /// Turns those sums into results, in the `count` rows that start at `output`.
-  [[gnu::flatten]] WINDROW_NOINLINE void finish(const FilterOperands<T>& operands,
-                                                const SumLane<T>* sums, Index count, Range filters,
-                                                T* output) const noexcept {
+  [[gnu::flatten]] WINDROW_FOR_SPEED WINDROW_NOINLINE void finish(const FilterOperands<T>& operands,
+                                                                  const SumLane<T>* sums,
+                                                                  Index count, Range filters,
+                                                                  T* output) const noexcept {
     // Copies, since a store of bytes might change anything that is read through a reference.
     const RowArithmetic<T> arithmetic = arithmetic_;
     const Index width = problem_.filters;

@@ -6,13 +6,6 @@
 #include <windrow/kernels/depthwise/patches.hpp>
 #include <windrow/simd/lane_products.hpp>
 
-// Compiled for size by GCC, a tile keeps its sums in memory, and takes a third longer.
-#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
-#define WINDROW_FOR_SPEED [[gnu::optimize("O2"), gnu::flatten]]
-#else
-#define WINDROW_FOR_SPEED
-#endif
-
 namespace windrow::detail {
 inline namespace WINDROW_ISA {
 
