@@ -16,8 +16,8 @@ Array: TypeAlias = NDArray[Any]
 Runs = list[list[Array]]  # For each run, its inputs or its outputs.
 
 FOLDER = Path(os.environ.get("WINDROW_CONFORMANCE", ROOT.parent / "shared/conformance")).resolve()
-# These are about the program's own flags and files.
-SUITES = {folder.name for folder in CASES.glob("*/") if folder.is_dir()} - {
+# All but the folder of shared models, and those about the program's own flags and files.
+SUITES = {folder.name for folder in FOLDER.glob("*/") if folder.is_dir()} - {
     "models",
     "npy-forms",
     "training",
