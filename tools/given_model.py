@@ -38,6 +38,8 @@ class GivenModel:
         self.folder.mkdir(parents=True, exist_ok=True)
         model = arguments.model.resolve()
         self.facts = json.loads(call(self.windrow, "inspect", model, "--json"))
+        if model.is_dir():
+            raise Failure(f"{arguments.model} is a package; give one model's file")
         if self.facts["needs_input_values"]:
             raise Failure(f"the shapes of {arguments.model} depend on its inputs' values")
 
@@ -74,9 +76,12 @@ class GivenModel:
         kinds = "windrow::types<std::int8_t>" if are_few and is_int8 else "windrow::TypeSet{}"
         names = " ".join(sorted({node["operator"] for node in nodes})) if are_few else ""
         text = f"#define GIVEN_TYPES {kinds}\n#define GIVEN_OPERATORS {json.dumps(names)}\n"
+        text += f"#define FILE_FORMAT {self.facts['format'].capitalize()}\n"
         write_if_changed(self.folder / "given_operators.hpp", text.encode())
 
     def run(self, board: str, mode: str) -> tuple[Figures, Path]:
+        if mode == "streamed" and len(self.facts["inputs"]) != 1:
+            raise Failure("only a model with one input can stream it")
         self.choose_operators(True)
         try:
             return self.build_and_run(board, mode)

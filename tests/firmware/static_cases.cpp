@@ -69,6 +69,14 @@ void check() {
   streamed(camera);
   EXPECT(is_right(streamed.output().data()) && std::exchange(next_row, 0) == Streamed::input_rows);
 
+  // With no band to take them, the rows come first, and still within the budget.
+  auto whole = placed_model<
+      Placed<seed, StaticOptions{.stream_input = true, .placed = true, .bands = false}>>();
+  whole.run_for(progress, 0, camera);
+  EXPECT(next_row == 1);
+  while (progress.pending()) whole.run_for(progress, 700, camera);
+  EXPECT(is_right(whole.output().data()) && std::exchange(next_row, 0) == Streamed::input_rows);
+
   int open = 0;
   int filters = 0;
   const auto observer = [&](const Event& event) {

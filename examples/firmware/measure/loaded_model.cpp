@@ -6,6 +6,10 @@
 
 #include "subject.hpp"
 
+#ifndef FILE_FORMAT
+#define FILE_FORMAT Tflite
+#endif
+
 namespace {
 
 constinit windrow::CompactModel model;
@@ -17,7 +21,7 @@ std::span<std::byte> bytes_of(const windrow::PortDescription& port) {
 }  // namespace
 
 bool subject::set_up(std::span<std::byte> spare, Tensors& tensors) {
-  const windrow::FileIn<windrow::Format::Tflite> file{subject::model_file()};
+  const windrow::FileIn<windrow::Format::FILE_FORMAT> file{subject::model_file()};
   auto loaded = windrow::CompactModel::load(file, spare, subject::operators());
   if (!loaded) {
     if (loaded.status().error == windrow::Error::TooSmall)

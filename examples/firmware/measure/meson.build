@@ -51,8 +51,8 @@ if get_option('given') != ''
   executable('given.static.elf', 'static_model.cpp', dependencies: given)
   executable('given.streamed.elf', 'static_model.cpp', cpp_args: '-DSTREAMED', dependencies: given)
   executable(
-    'given.runtime.elf', 'model_file.cpp', 'given_operators.cpp',
-    link_whole: loader,
+    'given.runtime.elf', 'model_file.cpp', 'given_operators.cpp', 'loaded_model.cpp',
+    cpp_args: ['-include', 'given_operators.hpp'],
     dependencies: given,
     override_options: for_size,
   )

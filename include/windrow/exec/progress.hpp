@@ -28,7 +28,8 @@ class Progress {
   struct Place {
     std::int64_t loop_work = 0;
     Index step = 0;
-    Index turn = 0;  ///< Of a band.
+    Index supplied = 0;  ///< Rows of a streamed input that no band takes.
+    Index turn = 0;      ///< Of a band.
     Index unit = 0;
     bool is_prepared = false;     ///< The rows that must move before this step have.
     std::uint8_t generation = 0;  ///< Of the execution's bindings and plan.

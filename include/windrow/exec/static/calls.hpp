@@ -39,14 +39,16 @@ struct StaticCalls : StaticOperands<Input> {
     [[maybe_unused]] const bool in_order[]{true, (start<index>(), true)...};
   }
 
-  /// Takes all of a streamed input, unless a band takes it row by row.
-  WINDROW_INLINE void supply_whole_input() const noexcept {
-    if constexpr (Input::streams && Operands::band_step(0).supply.kept == 0) {
-      constexpr Index rows = rows_of_input(plan.inputs[0]);
-      constexpr Index row_bytes = plan.inputs[0].place.buffer_bytes / rows;
-      Byte* const input = address<static_operand(plan, {plan.inputs[0].place.buffer})>();
-      for (Index row = 0; row < rows; ++row) supply(row, input + row * row_bytes);
-    }
+  /// The rows of a streamed input that come before the first step, since no band takes them.
+  static constexpr Index rows_in_advance =
+      Input::streams && Operands::band_step(0).supply.kept == 0 ? rows_of_input(plan.inputs[0]) : 0;
+  static constexpr Index row_bytes = rows_in_advance > 0 ? plan.inputs[0].place.buffer_bytes /
+                                                               max_of<Index>(rows_in_advance, 1)
+                                                         : 0;
+
+  WINDROW_INLINE void supply_in_advance([[maybe_unused]] Index row) const noexcept {
+    if constexpr (rows_in_advance > 0)
+      supply(row, address<static_operand(plan, {plan.inputs[0].place.buffer})>() + row * row_bytes);
   }
 
   /// Moves the input that the band's result will overwrite to where that is safe.

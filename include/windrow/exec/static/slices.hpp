@@ -29,9 +29,10 @@ struct StaticSlice {
   template <Index... index>
   void run(std::integer_sequence<Index, index...> /*steps*/) noexcept {
     static constexpr bool (*entries[])(StaticSlice&) noexcept {advance<index>..., nullptr};
-    if (!std::exchange(slice.at.pending, true)) {
-      notify(Event::Kind::RunBegin);
-      calls.supply_whole_input();
+    if (!std::exchange(slice.at.pending, true)) notify(Event::Kind::RunBegin);
+    for (Index& row = slice.at.supplied; row < Calls::rows_in_advance; ++row) {
+      if (!slice.takes(Slice::call_cost + Calls::row_bytes)) return;
+      calls.supply_in_advance(row);
     }
     while (slice.at.step < Index{sizeof...(index)} && !calls.has_failed())
       if (!entries[slice.at.step](*this)) return;

@@ -34,7 +34,7 @@ struct StaticSteps {
   WINDROW_NO_UNIQUE_ADDRESS mutable std::conditional_t<has_loops(plan), std::int64_t, Ok> work{};
 
   WINDROW_INLINE void run() const noexcept {
-    calls.supply_whole_input();
+    for (Index row = 0; row < Calls::rows_in_advance; ++row) calls.supply_in_advance(row);
     run_between<-1, plan.steps.size>();
   }
 
