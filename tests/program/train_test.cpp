@@ -57,6 +57,8 @@ TEST_CASE_FIXTURE(TrainCommand, "resuming gives the bytes of never stopping, als
     CHECK(read("again.svg") == read("whole.svg"));
   }
   CHECK(contains(read("whole.svg"), ">validation<"));
+  check_refused(train(everything + "--epochs 3 --seed 5 --resume killed -o out"),
+                "within an epoch");
   check_refused(train(everything + "--epochs 2 --resume whole -o out"), "has reached epoch 3");
 }
 
@@ -129,6 +131,13 @@ TEST_CASE_FIXTURE(TrainCommand,
 }
 
 TEST_CASE_FIXTURE(TrainCommand, "a run that cannot go well is refused, and writes nothing") {
+  check_refused(train("--learning-rate 1e30 --batch-size 10 -o out"), "is not finite");
+  for (const char* flag :
+       {"--learning-rate nan", "--learning-rate 0,01", "--validation-share nan", "--resume ''"})
+    CHECK(call(train(flag) + " -o out").status == 2);
+  save("negative.npy", {10, 9}, Reals(90, -1));
+  check_refused("train model -i x.npy --expected negative.npy --loss cross-entropy -o out",
+                "takes probabilities");
   check_refused(train("--loss cross-entropy --learning-rate 1e38 --loss-curve c.svg -o out"),
                 "is not finite after");
   check_refused(train("-o model"), "is the model, and would be lost");

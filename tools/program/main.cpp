@@ -192,18 +192,28 @@ class CommandLine {
     sub.get_option("MODEL")->description("A .tflite or .circle file");
     TrainFlags& flags = options_.train;
     const auto add_file = [&](const char* name, std::string& path, const char* about) {
-      return sub.add_option(name, path, about)->type_name("FILE");
+      return sub.add_option(name, path, about)
+          ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; })
+          ->type_name("FILE");
     };
     const CLI::Validator count = CLI::Range{1, INT32_MAX}.description("");
+    // Unlike CLI11's own ranges, this refuses NaN.
+    const auto up_to = [](float most, const char* words) {
+      return [=](const std::string& text) {
+        float value = 0;
+        const bool fits = CLI::detail::lexical_cast(text, value) && value >= 0 && value <= most;
+        return fits ? std::string{} : text + " is not a number " + words;
+      };
+    };
+    const auto share = up_to(1, "from 0 to 1");
     add_file("-i,--input", flags.input, "A .npy file of samples")->required();
     add_file("--expected", flags.expected, "A .npy file of their outputs")->required();
     add_file("-o,--output", flags.output, "The trained model to write")->required();
     add_choice(sub, "--loss", flags.loss, {"mse", "cross-entropy"}, "(default: mse)");
     add_choice(sub, "--optimizer", flags.optimizer, {"sgd", "adam"}, "(default: sgd)");
     sub.add_option("--learning-rate", flags.learning_rate, "(default: 0.001)")
-        ->check(CLI::NonNegativeNumber.description(""));
-    sub.add_option("--momentum", flags.momentum, "For sgd (default: 0)")
-        ->check(CLI::Range{0.0, 1.0});
+        ->check(up_to(std::numeric_limits<float>::max(), "of 0 or more that a float holds"));
+    sub.add_option("--momentum", flags.momentum, "For sgd (default: 0)")->check(share);
     sub.add_option("--batch-size", flags.batch_size, "Samples for each update (default: 1)")
         ->check(count);
     sub.add_option("--epochs", flags.epochs, "Passes over the samples, in all (default: 1)")
@@ -215,7 +225,7 @@ class CommandLine {
     sub.add_option("--seed", flags.seed, "Of the shuffling (default: 0)")->needs(shuffle);
     sub.add_option("--validation-share", flags.validation_share,
                    "Hold back this share of the samples, the last ones, and print their loss")
-        ->check(CLI::Range{0.0, 1.0});
+        ->check(share);
     add_file("--checkpoint", flags.checkpoint, "Save the progress here, as it goes and at the end");
     add_file("--resume", flags.resume, "Carry on from this checkpoint");
     add_file("--loss-curve", flags.loss_curve, "Draw the loss over time")->type_name("FILE.svg");

@@ -50,6 +50,11 @@ Result<double> Batches::validate() {
   return mean_of(*loss, count);
 }
 
+Status Batches::check_last_update() {
+  return trainer_.validate(samples_in(data_.inputs, 0, 1), samples_in(data_.expected, 0, 1))
+      .status();
+}
+
 Samples Batches::batch_of(const Array& array, std::size_t first, std::size_t count,
                           std::vector<Byte>& room) const {
   if (order_.empty()) return samples_in(array, first, count);

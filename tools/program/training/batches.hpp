@@ -24,6 +24,9 @@ class Batches {
   /// The mean loss of the samples that are held back.
   Result<double> validate();
 
+  /// No step follows the last to find that its weights overflow, so this tries a sample.
+  Status check_last_update();
+
  private:
   /// Of the samples at these places in the epoch.
   Samples batch_of(const Array& array, std::size_t first, std::size_t count,

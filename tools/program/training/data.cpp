@@ -48,6 +48,15 @@ Failure check_samples(const Array& array, const TensorInfo& one, const std::stri
   return {};
 }
 
+Failure check_probabilities(const Array& array) {
+  for (Index i = 0, size = array.shape.size(); i < size; ++i)
+    if (float_at(array, i) < 0)
+      return {Error::OutOfRange,
+              "sample " + std::to_string(i / (size / array.shape[0])) +
+                  " has a negative value, but cross-entropy takes probabilities"};
+  return {};
+}
+
 Result<Array, Failure> decode_samples(std::span<const Byte> file, const TensorInfo& one) {
   const auto header = detail::parse_npy_header(file);
   if (header && header->type.kind == 'f' && one.quantization.is_quantized())
@@ -80,6 +89,9 @@ Result<Data, Failure> read_data(const Trainer& trainer, const Settings& settings
   auto expected = read_samples(flags.expected, trainer.output_info(), "output",
                                settings.has_class_numbers, options);
   WINDROW_TRY(expected);
+  if (settings.options.loss == Loss::CrossEntropy)
+    if (const Failure failure = check_probabilities(*expected); !failure)
+      return detail::in_file(flags.expected, failure);
   Data data{std::move(*inputs), std::move(*expected)};
   const std::string count = std::to_string(data.size());
   if (data.expected.shape[0] != data.inputs.shape[0])

@@ -31,6 +31,7 @@ struct Record {
   std::uint64_t epochs = 0;   ///< That are complete.
   std::uint64_t samples = 0;  ///< Of the next one, that have been learnt from,
   double loss = 0;            ///< and the sum of their losses.
+  std::uint64_t order = 0;    ///< Tells in which order, and of how many, those were the first.
   Series training;            ///< A value for each step.
   Series validation;          ///< A value for each epoch.
 };

@@ -26,7 +26,7 @@ Failure check_outputs(const Options& options) {
   const Sources all{options, {flags.input, flags.expected, flags.resume}};
   detail::FileTransaction trial;
   for (const std::string* path : {&flags.output, &flags.checkpoint, &flags.loss_curve}) {
-    if (path->empty() && path != &flags.output) continue;
+    if (path->empty()) continue;
     WINDROW_TRY((path == &flags.checkpoint ? data : all).protect(*path));
     WINDROW_TRY(trial.stage(*path, {}));
   }
@@ -81,6 +81,7 @@ class TrainingRun {
 
   Failure run() {
     if (!flags_.resume.empty()) WINDROW_TRY(take_up_checkpoint());
+    record_.order = order();
     ProgressLine line{share_done()};
     while (record_.epochs < epochs_)
       if (const Failure failure = run_epoch(line); !failure) return explained(failure);
@@ -92,12 +93,25 @@ class TrainingRun {
   static constexpr std::chrono::milliseconds between_redraws{100};
   static constexpr std::chrono::seconds between_checkpoints{2};
 
+  [[nodiscard]] std::uint64_t order() const {
+    return detail::VariableKey{}
+        .with_number(data_.for_training)
+        .with_number(flags_.shuffle ? 1 : 0)
+        .with_number(flags_.seed)
+        .bits;
+  }
+
   Failure take_up_checkpoint() {
     const auto bytes = read_capped(flags_.resume, options_);
     WINDROW_TRY(bytes);
     const auto record = resume(trainer_, *bytes, file_);
     if (!record) return detail::in_file(flags_.resume, record.status());
     record_ = *record;
+    if (record_.samples > 0 && record_.order != order())
+      return detail::in_file(flags_.resume,
+                             {Error::OtherTraining,
+                              "stopped within an epoch, so the number of samples, "
+                              "--validation-share, --shuffle and --seed must be as they were"});
     const std::uint64_t begun = record_.epochs + (record_.samples > 0 ? 1 : 0);
     if (begun <= epochs_) return {};
     return detail::in_file(flags_.resume,
@@ -164,6 +178,7 @@ class TrainingRun {
     auto model = trained_file(file_, trainer_);
     if (model.status().error() == Error::NotFinite) return model.status();
     if (!model) return about_model(options_, model.status());
+    WINDROW_TRY(batches_.check_last_update());
     std::vector<FileContent> files{{flags_.output, std::move(*model)}};
     if (!flags_.checkpoint.empty()) {
       auto checkpoint = checkpoint_file(trainer_, record_, file_);
@@ -196,6 +211,8 @@ Failure train(const Options& options) {
   WINDROW_TRY(file);
   const auto settings = read_settings(*file, options.train);
   if (!settings) return about_model(options, settings.status());
+  if (options.train.momentum != 0 && settings->options.optimizer != Optimizer::Sgd)
+    std::cerr << "windrow: warning: --momentum is for sgd, and has no effect here\n";
   const auto model = load_for_training(*file, *settings, options);
   WINDROW_TRY(model);
   detail::HeapBlock memory;
