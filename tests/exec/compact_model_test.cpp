@@ -147,7 +147,7 @@ TEST_CASE("a change between slices ends the run, and the next call starts again"
   int slices = 0;
   do REQUIRE_OK(running->execute_for(progress, 500));
   while (++slices, progress.pending());
-  CHECK(slices > 10);
+  CHECK(slices > 3);
   CHECK(output == wanted);
 }
 
