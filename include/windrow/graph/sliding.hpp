@@ -19,8 +19,10 @@ WINDROW_INLINE void move_down(Byte* to, const Byte* from, Index bytes) noexcept 
       store(to, load<Word>(from));
       to += sizeof word, from += sizeof word;
     };
-    for (Index lines = bytes / 16; lines > 0; --lines)
-      move(std::uint32_t{}), move(std::uint32_t{}), move(std::uint32_t{}), move(std::uint32_t{});
+    // One register where the core has vectors, and otherwise four words.
+    using Line [[gnu::vector_size(16), gnu::aligned(1), gnu::may_alias]] = Byte;
+    for (Index lines = bytes / 16; lines > 0; --lines, to += 16, from += 16)
+      *reinterpret_cast<Line*>(to) = *reinterpret_cast<const Line*>(from);
     if ((bytes & 8) != 0) move(std::uint32_t{}), move(std::uint32_t{});
     if ((bytes & 4) != 0) move(std::uint32_t{});
     if ((bytes & 2) != 0) move(std::uint16_t{});
