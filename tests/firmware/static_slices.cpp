@@ -44,7 +44,7 @@ void report(const auto& run, const auto& run_slice) {
 int firmware_main() {
   std::ranges::generate(input, samples::next_element);
   report([] { compiled(input, output); },
-         [](Progress& progress) { compiled.run_for(progress, 10'000, input, output); });
+         [](Progress& progress) { compiled.run_for(progress, 8'000, input, output); });
 
   const std::span<std::byte> spare = board::spare_memory();
   const auto model = load_model(FileIn<Format::Tflite>{embedded_model}, spare, network_operators);
@@ -55,6 +55,6 @@ int firmware_main() {
     return 1;
   bool ok = true;
   report([&] { ok = ok && execution->execute(); },
-         [&](Progress& progress) { ok = ok && execution->execute_for(progress, 2'500); });
+         [&](Progress& progress) { ok = ok && execution->execute_for(progress, 2'000); });
   return ok ? 0 : 1;
 }

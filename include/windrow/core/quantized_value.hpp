@@ -1,6 +1,6 @@
 /// \file
-/// One number to and from its quantised form, for a sensor's reading or a score. It takes a few
-/// dozen bytes of code, where `quantize` brings loops for tensors.
+/// One number to and from its quantised form, for a sensor's reading or a score. It takes some 150
+/// bytes of code, where `quantize` brings loops for tensors.
 #pragma once
 
 #include <windrow/core/fixed_point.hpp>

@@ -203,7 +203,7 @@ class StaticModel {
         arguments...);
   }
 
-  /// Goes on with a run until about `work` is done. A unit is four or five instructions of a
+  /// Goes on with a run until about `work` is done. A unit is four to six instructions of a
   /// Cortex-M4. Give every slice of a run the same arguments, and leave them and the arena alone.
   template <typename... Arguments>
   std::conditional_t<can_fail, Status, void> run_for(Progress& progress, Index work,
