@@ -7,6 +7,8 @@
 
 #if defined(_WIN32)
 #include <memoryapi.h>
+#undef near  // Tests use these as names.
+#undef far
 #elif !defined(__wasm__)
 #include <sys/mman.h>
 #include <unistd.h>

@@ -24,6 +24,11 @@ bool strides_can_express(const std::vector<Index>& offsets, const Shape& shape) 
   return test::offsets_of(guess) == offsets;
 }
 
+TEST_CASE("as a range, a shape is as long as its rank") {
+  const windrow::Shape shape{4, 5};
+  CHECK(std::ranges::size(shape) == 2);
+}
+
 TEST_CASE("a slice selects what NumPy selects") {
   test::Random random{1};
   for (int trial = 0; trial < 4000; ++trial) {

@@ -8,6 +8,14 @@
 #include <windrow/core/status.hpp>
 
 namespace windrow {
+class Shape;
+}
+
+/// Its `size()` is not the number of extents, so ranges must count those themselves.
+template <>
+inline constexpr bool std::ranges::disable_sized_range<windrow::Shape> = true;
+
+namespace windrow {
 
 /// Up to `max_rank` extents, outermost first. No extents is a scalar. A shape that was given too
 /// many keeps the first ones, and every call that takes it refuses it.
