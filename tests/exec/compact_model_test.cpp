@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <filesystem>
+#include <random>
 #include <windrow/exec/compact_model.hpp>
 
 #include "support/model_runs.hpp"
@@ -113,6 +114,39 @@ TEST_CASE("compact and sliced programs give an interpreter's results, run after 
       }
     }
   }
+}
+
+TEST_CASE("memory and a workspace of any sizes load a model, or ask for no more than would do") {
+  std::minstd_rand random{5};
+  int shared = 0;
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    RandomProgram program{seed};
+    const Blob file = program.model.bytes();
+    Compact roomy{file};
+    const std::vector<Blob> inputs{blob_of(program.noise()), blob_of(program.noise())};
+    const std::vector<Blob> wanted = *run(roomy.model, inputs);
+    const std::size_t whole = roomy.model.loading_bytes();
+    for (int turn = 0; turn < 25; ++turn) {
+      Blob memory(random() % whole, 0xAA), workspace(random() % whole, 0xBB);
+      CAPTURE(memory.size());
+      CAPTURE(workspace.size());
+      auto loaded = CompactModel::load(file, memory, test::operators(), workspace);
+      std::ranges::fill(workspace, Byte{0xEE});
+      if (loaded) {
+        CHECK(*run(*loaded, inputs) == wanted);
+        ++shared;
+        continue;
+      }
+      REQUIRE(loaded.status().error == Error::TooSmall);
+      const auto least = static_cast<std::size_t>(loaded.status().expected);
+      CHECK((least > memory.size() && least <= whole));
+      memory.resize(least - 1);
+      if (loaded.status().subject == Subject::Memory) workspace.resize(whole);
+      CHECK(!CompactModel::load(file, memory, test::operators(), workspace));
+    }
+  }
+  CHECK(shared > 50);
 }
 
 TEST_CASE("a compact model reports its steps, and has no port past the last") {

@@ -13,9 +13,16 @@ EXTERNAL_RAM = 0x21000000
 # In which TensorFlow Lite Micro runs these on this board.
 LEAST_ARENAS = [
     ("real-models/hello-world-int8-input-0", 1168),
+    ("real-models/ad01-int8-input-0", 3024),
     ("real-models/kws-ref-model-input-0", 22832),
     ("real-models/pretrainedresnet-quant-input-0", 55008),
     ("real-models/vww-96-int8-input-0", 100720),
+]
+# That ESPHome gives these on its 32-bit boards.
+WAKE_WORD_ARENAS = [
+    ("wild-models/micro-wake-word-v1-okay-nabu", 45672),
+    ("wild-models/micro-wake-word-v2-hey-jarvis", 22860),
+    ("wild-models/voice-assistant-okay-nabu", 37000),
 ]
 
 
@@ -40,7 +47,7 @@ def test_conformance(case: Case, on_board: Callable[[bytes], str]) -> None:
 
 
 @needs_cases
-@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS + LEAST_ARENAS)
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS + LEAST_ARENAS + WAKE_WORD_ARENAS)
 def test_the_examples_arenas_suffice(
     name: str, arena: int, on_board: Callable[[bytes], str]
 ) -> None:

@@ -176,7 +176,7 @@ TEST_CASE("the fixed-point curves are near the real ones at every int16") {
 }
 
 template <typename T, typename State>
-void check_svdf(Index filters, Index rank, double tolerance) {
+void check_svdf(Index filters, Index rank, bool repacks, double tolerance) {
   constexpr Index batch = 2, depth = 11, memory = 4;
   constexpr Quantization in{0x1p-7F, 5}, out{0x1p-5F, -3};
   constexpr Quantization kept =
@@ -196,7 +196,8 @@ void check_svdf(Index filters, Index rank, double tolerance) {
        graph.variable(Layer::info(data_type_of<State>, {batch, filters * memory}, kept))},
       {static_cast<std::int32_t>(rank), Activation::Relu},
       {.quantization = Layer::info(data_type_of<T>, {}, out).quantization}));
-  const Loaded model{graph};
+  const Loaded model{graph, {.repack_weights = repacks}};
+  CHECK((model->internals().plan->derived.capacity > 0) == (repacks && filters > 32));
   Running running{model};
 
   Reals state(static_cast<std::size_t>(batch * filters * memory));
@@ -218,13 +219,15 @@ void check_svdf(Index filters, Index rank, double tolerance) {
 }
 
 TEST_CASE("SVDF of each kind follows its definition") {
-  for (const Index rank : {1, 2}) {
-    const Index filters = rank == 1 ? 3 : 38;
-    CAPTURE(filters);
-    check_svdf<float, float>(filters, rank, 1e-6);
-    check_svdf<std::int8_t, std::int16_t>(filters, rank, 0.025);
-    check_svdf<std::int8_t, std::int8_t>(filters, rank, 0.05);
-  }
+  for (const Index rank : {1, 2})
+    for (const bool repacks : {false, true}) {
+      const Index filters = rank == 1 ? 3 : 38;
+      CAPTURE(filters);
+      CAPTURE(repacks);
+      check_svdf<float, float>(filters, rank, repacks, 1e-6);
+      check_svdf<std::int8_t, std::int16_t>(filters, rank, repacks, 0.025);
+      check_svdf<std::int8_t, std::int8_t>(filters, rank, repacks, 0.05);
+    }
 }
 
 TEST_CASE("state must be a variable of the right size, which no other operator reads") {

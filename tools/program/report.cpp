@@ -31,7 +31,7 @@ Report::Report(const Model& planned) : model{planned} {
   for (std::int32_t index = 0; index < graph.tensors.size; ++index) {
     const Value value = plan.pending ? Value{} : detail::value_of(graph, plan, index);
     tensors.push_back(
-        {graph.tensors[index].name.view(), value.present() ? value.info() : graph.info(index)});
+        {graph.names[index].view(), value.present() ? value.info() : graph.info(index)});
   }
 
   std::vector<Index> step_of_node(static_cast<std::size_t>(graph.nodes.size), -1);

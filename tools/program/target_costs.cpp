@@ -44,7 +44,7 @@ void plan_each_way(const FileSignature& source, Storage& storage, Costs& costs, 
   const OperatorSet& operators = all_operators<>;
   Graph graph;
   read_at_once(source, operators, graph, true, status);
-  graph.for_each_table([&](auto& table) { storage.place(table); });
+  graph.place_in(storage);
   if (status.ok() && storage.fits()) read_at_once(source, operators, graph, false, status);
 
   const auto plan = [&](bool repacks, bool streams, const auto& use) {

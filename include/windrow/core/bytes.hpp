@@ -84,6 +84,11 @@ constexpr RawBytes<sizeof(T)> bytes_of(const T& value) noexcept {
     return __builtin_bit_cast(RawBytes<sizeof(T)>, value);
 }
 
+inline bool is_aligned(const void* data, Index element_bytes) noexcept {
+  return (reinterpret_cast<std::uintptr_t>(data) &
+          static_cast<std::uintptr_t>(element_bytes - 1)) == 0;
+}
+
 /// Calls `use` with the bytes of a value, which at run time it does not copy first.
 template <typename T>
 constexpr auto with_bytes_of(const T& value, const auto& use) noexcept {

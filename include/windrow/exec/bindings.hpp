@@ -18,17 +18,10 @@ inline Addresses addresses_of(const PortDescription& port) noexcept {
   return addresses_of(Memory{port.buffer, port.info.bytes()});
 }
 
-inline bool is_aligned(const void* data, Index element_bytes) noexcept {
-  return (reinterpret_cast<std::uintptr_t>(data) &
-          static_cast<std::uintptr_t>(element_bytes - 1)) == 0;
-}
-
 /// A model is parsed at any alignment, but kernels read its weights in place.
 inline bool has_aligned_weights(const Plan& plan) noexcept {
-  for (const Buffer& buffer : plan.buffers)
-    if (buffer.space == Space::Constant && buffer.used &&
-        !is_aligned(buffer.data, buffer.element_bytes))
-      return false;
+  for (const Step& step : plan.steps)
+    if (step.reads_misaligned) return false;
   return true;
 }
 

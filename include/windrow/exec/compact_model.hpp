@@ -4,6 +4,7 @@
 #pragma once
 
 #include <windrow/exec/bindings.hpp>
+#include <windrow/exec/compact/loading_room.hpp>
 #include <windrow/exec/compact/writer.hpp>
 #include <windrow/exec/loader.hpp>
 #include <windrow/exec/observer.hpp>
@@ -24,17 +25,18 @@ class CompactModel {
   /// and the first `bytes()` of `memory` must stay there while it is used.
   ///
   /// Planning borrows all of `memory`. A model with small tensors needs more for that than it
-  /// keeps, and may be lent a `workspace` for it, which is free again after this call. Too little
-  /// of either is refused with a size that it must have at least.
+  /// keeps, and may be lent a `workspace` as well, which is free again after this call. Too little
+  /// is refused with a size that `memory` must have at least. The subject is `Storage` if a larger
+  /// workspace may do instead.
   template <ModelSource Source>
-  static Result<CompactModel> load(const Source& source, Memory memory,
-                                   const OperatorSet& operators, Memory workspace = {}) noexcept {
+  WINDROW_INLINE static Result<CompactModel> load(const Source& source, Memory memory,
+                                                  const OperatorSet& operators,
+                                                  Memory workspace = {}) noexcept {
     CompactModel model;
     Status status;
-    const Memory room = workspace.size() > 0 ? workspace : memory;
-    detail::Storage tables{room.data(), room.size()};
-    const auto* const loaded = load_into(tables, source, operators, {.io_in_arena = true}, status);
-    model.compact(loaded, tables, memory, room, status);
+    detail::LoadingRoom room{memory, workspace};
+    const auto* const loaded = load_into(room, source, operators, {.io_in_arena = true}, status);
+    model.compact(loaded, room, memory, workspace.size(), status);
     if (!status) return status;
     return model;
   }
@@ -104,40 +106,49 @@ class CompactModel {
   /// \endcond
 
  private:
-  /// The program is written after the plan, unless that is in a workspace, and then moved down.
-  WINDROW_NOINLINE void compact(const detail::ModelData* loaded, const detail::Storage& tables,
-                                Memory memory, Memory room, Status& status) noexcept {
+  /// Makes the program, or says in `status` how much memory is lacking.
+  WINDROW_NOINLINE void compact(const detail::ModelData* loaded, const detail::LoadingRoom& room,
+                                Memory memory, std::size_t lent, Status& status) noexcept {
     using namespace detail;
-    if (lacks_room(status, tables))
-      status = too_small(Subject::Storage, static_cast<std::size_t>(tables.needed()), room);
-    if (!status) return;
-    const Plan& plan = *loaded->plan;
-    Storage parts{memory.data(), memory.size()};
-    Table<Byte> rest = parts.rest();
-    program_ = rest.data;
-    const Index planning = tables.needed() - plan.derived.capacity;
-    if (room.data() == memory.data())
-      rest = {{rest.capacity - (plan.derived.data - rest.data), 0}, plan.derived.data};
-    CompactWriter writer{*loaded, rest};
+    if (!status && status.subject != Subject::Storage) return;
+    loading_bytes_ = room.needed();
+    if (loaded != nullptr && loaded->plan != nullptr && write(*loaded, room, memory, status))
+      return;
+    // A table is never split, so two blocks may not do where one of their sum would.
+    const std::size_t share =
+        max_of(loading_bytes() - min_of(loading_bytes(), lent), memory.size() + 1);
+    status = too_small(bytes() > memory.size() ? Subject::Memory : Subject::Storage,
+                       max_of(bytes(), share), memory);
+  }
+
+  /// False if there is too little room. Any other refusal is in `status`.
+  bool write(const detail::ModelData& loaded, const detail::LoadingRoom& room, Memory memory,
+             Status& status) noexcept {
+    using namespace detail;
+    const Plan& plan = *loaded.plan;
+    const Table<Byte> program = room.room_for_program();
+    CompactWriter writer{loaded, program};
     const bool is_written = writer.write();
 
-    parts.take(writer.bytes(), 1);
-    memory_ =
-        static_cast<Byte*>(parts.take(plan.state_bytes + plan.arena_bytes, 1, tensor_alignment));
-    bytes_ = parts.needed();
-    loading_bytes_ = max_of(bytes_, planning + writer.bytes());
+    RowCount kept{0, writer.bytes()};
+    const Index tensors =
+        kept.claim(min_of(plan.state_bytes + plan.arena_bytes, max_bytes), tensor_alignment);
+    bytes_ = kept.size + room.slack;
+    loading_bytes_ = max_of(bytes_, room.needed(writer.bytes()));
     if (!is_written) {
       status.about(Subject::Input, 0).error = Error::TooLarge;
     } else if (!has_aligned_weights(plan)) {
       status.error = Error::Misaligned;
       status.subject = Subject::Constant;
-    } else if (!parts.fits() || writer.bytes() > rest.capacity) {
-      status = too_small(Subject::Memory, room.data() == memory.data() ? loading_bytes() : bytes(),
-                         memory);
+    } else if (kept.size == max_bytes || bytes() > memory.size() ||
+               writer.bytes() > program.capacity) {
+      return false;
     } else {
-      copy_down(program_, rest.data, writer.bytes());
+      program_ = program.data;
       head_ = reinterpret_cast<CompactHead*>(program_ + writer.head());
+      memory_ = program_ + tensors;
     }
+    return true;
   }
 
   [[nodiscard]] WINDROW_NOINLINE PortDescription describe(Index first, Index count,

@@ -297,11 +297,11 @@ class GraphBuilder {
                              std::int32_t index) const noexcept {
     using detail::Origin;
     const Name name = built.name.name_in(pool_);
-    detail::GraphTensor tensor{{.name = name,
-                                .quantization = built.info.quantization,
+    detail::GraphTensor tensor{{.quantization = built.info.quantization,
                                 .type = built.info.type,
                                 .shape_is_binding = built.has_shape},
-                               built.info.shape};
+                               built.info.shape,
+                               name};
     if (built.origin == Origin::Constant) writer.attach_data(tensor, built.data.in(pool_), pool_);
     if (built.origin == Origin::Variable) tensor.obstacle = Subject::Variable;
     if (built.scales.size > 4)

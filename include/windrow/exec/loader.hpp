@@ -12,7 +12,7 @@ namespace detail {
 
 /// The model is usable unless `status` is set, or it `lacks_room`.
 template <ModelSource Source>
-const ModelData* load_into(Storage& tables, const Source& source, const OperatorSet& operators,
+const ModelData* load_into(auto& tables, const Source& source, const OperatorSet& operators,
                            PlanOptions options, Status& status) noexcept {
   void* const room = tables.take(1, sizeof(ModelData));
   if (!tables.fits()) return nullptr;
@@ -21,7 +21,7 @@ const ModelData* load_into(Storage& tables, const Source& source, const Operator
   model.options = options;
 
   read_at_once(source, operators, model.graph, true, status);
-  model.graph.for_each_table([&](auto& table) { tables.place(table); });
+  model.graph.place_in(tables);
   const Index graph_bytes = tables.needed();
   if (status.ok() && tables.fits()) read_at_once(source, operators, model.graph, false, status);
   if (status.ok() && tables.fits())

@@ -68,6 +68,7 @@ class Lowering {
                                                                        status} {}
 
   constexpr void run() noexcept {
+    if (!WINDROW_PLANS_AHEAD) plan_.buffers.push({.space = Space::Constant});  // `all_constants`.
     for_each(graph_.tensors.size, 2, &Lowering::add_constant);
     for_each(graph_.inputs.size, 10, &Lowering::add_input);
     for_each(graph_.order.size, 125, &Lowering::add_node);
@@ -169,7 +170,9 @@ constexpr void lower(const PlanRequest& request, Plan& plan, bool counting, Plan
   Turns& turns = progress.turns;
   if (counting) {
     // For the scratch of fused groups and of bands.
-    if (turns.take_one(1)) plan.buffers.size += plan.steps.size / 2 + (WINDROW_PLANS_AHEAD ? 1 : 0);
+    if (turns.take_one(1))
+      plan.buffers.size +=
+          WINDROW_PLANS_AHEAD ? plan.steps.size / 2 + 1 : progress.pointwise_steps / 2;
     return;
   }
   if (turns.take_one(request.graph.edges.size / 2)) drop_needless_steps(plan);

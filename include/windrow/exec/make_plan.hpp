@@ -9,28 +9,29 @@
 namespace windrow::detail {
 
 /// Gives room to the tables whose sizes the graph tells.
-inline void place_graph_sized_tables(Storage& storage, Plan& plan, const Graph& graph) noexcept {
+void place_graph_sized_tables(auto& storage, Plan& plan, const Graph& graph) noexcept {
   plan.tensors.size = graph.tensors.size;
   plan.at_hand.size = max_of<Index>(graph.most_operands, graph.outputs.size);
   plan.declared.size = graph.most_outputs;
   plan.inputs.size = graph.inputs.size;
-  storage.place(plan.tensors);
+  storage.place_brief(plan.tensors);
   storage.place(plan.at_hand);
-  storage.place(plan.declared);
+  storage.place_brief(plan.declared);
   storage.place(plan.inputs);
   plan.outputs = plan.at_hand;  // They are listed when no node is at hand any more.
 }
 
 /// Gives room to the tables whose sizes counting found.
-inline void place_counted_tables(Storage& storage, Plan& plan) noexcept {
+void place_counted_tables(auto& storage, Plan& plan) noexcept {
   plan.inputs.size = plan.outputs.size = 0;
   plan.known.size = plan.known_peak;
-  storage.place(plan.known);
-  storage.place(plan.buffers);
+  // Roughly the largest first, so that small ones can fill what is left of two blocks.
+  storage.place(plan.parameters);
   storage.place(plan.operands);
   storage.place(plan.steps);
+  storage.place(plan.buffers);
   storage.place(plan.recipes);
-  storage.place(plan.parameters);
+  storage.place(plan.known);
   plan.state_bytes = 0;
   plan.state_key = 0;
 }
@@ -71,14 +72,13 @@ WINDROW_NOINLINE inline void lower_at_once(const PlanRequest& request, Plan& pla
 
 /// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables
 /// did not fit, and otherwise a bound below it.
-inline bool lacks_room(const Status& status, const Storage& storage) noexcept {
+bool lacks_room(const Status& status, const auto& storage) noexcept {
   return status.ok() ? !storage.fits() : status.subject == Subject::Storage;
 }
 
 /// The plan is usable unless `status` is set, or it `lacks_room`. The status is passed down and not
 /// returned, since each copy of one is felt in a microcontroller's stack.
-inline const Plan* make_plan(const PlanRequest& request, Storage& storage,
-                             Status& status) noexcept {
+const Plan* make_plan(const PlanRequest& request, auto& storage, Status& status) noexcept {
   void* const room = storage.take(1, sizeof(Plan));
   if (!storage.fits()) return nullptr;
   Plan& plan = *new (room) Plan{};

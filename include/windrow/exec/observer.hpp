@@ -126,7 +126,7 @@ class ObservedRun {
       const Node& node = graph_.nodes[step->node];
       event.node = node.number;
       event.operator_name = node.op->signature->name;
-      event.name = node.outputs > 0 ? graph_.tensors[graph_.outputs_of(node)[0]].name : node.name;
+      event.name = node.outputs > 0 ? graph_.names[graph_.outputs_of(node)[0]] : node.name;
     }
     const bool timed = options_.trace || options_.profile;
     if (timed) notify(event);
@@ -147,11 +147,11 @@ class ObservedRun {
     notify({.kind = Event::Kind::Tensor,
             .node = producer != nullptr ? producer->number : none,
             .operator_name = producer != nullptr ? producer->op->signature->name : "",
-            .name = graph_.tensors[tensor].name,
+            .name = graph_.names[tensor],
             .tensor = tensor,
             .info = value.info(),
             .layout = value.layout,
-            .data = frame_.address({value.place.buffer, false, value.place.offset})});
+            .data = frame_.address(operand_of(value))});
   }
 
   const Graph& graph_;

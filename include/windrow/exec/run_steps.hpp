@@ -41,7 +41,7 @@ struct Frame {
       case Space::Derived: return plan.derived.data + buffer.where + operand.offset;
       case Space::Constant: break;
     }
-    return const_cast<Byte*>(buffer.data) + operand.offset;  // No step writes a constant.
+    return reinterpret_cast<Byte*>(address_in(buffer, operand.offset));  // NOLINT(*-int-to-ptr)
   }
 
   void call(const Step& step, Byte* scratch, Range range) const noexcept {

@@ -26,19 +26,20 @@ enum class Origin : std::uint8_t { None, Constant, Input, Node, Variable };
 
 /// A tensor as the graph keeps it, with just the axes in use.
 struct StoredTensor {
-  Name name{};
+  static constexpr std::uint8_t no_axis = 0xFF;
+
   const Byte* data = nullptr;  ///< Of a constant.
-  /// A float for each index along `scales_axis`, at any alignment, if `scale_count` is not 0.
+  /// A float for each index along `scales_axis`, at any alignment. Their count precedes the
+  /// extents.
   const Byte* scales = nullptr;
   Quantization quantization{};
-  std::uint32_t position = 0;  ///< Of `data` in its file.
-  std::int32_t scale_count = 0;
+  std::uint32_t position = 0;     ///< Of `data` in its file.
   std::int32_t first_extent = 0;  ///< In `Graph::extents`. A result's are only what is declared.
   std::int32_t producer = none;
   std::int32_t readers = 0;  ///< Operands and model outputs that name it.
   DataType type = DataType::Float32;
   std::uint8_t rank = 0;
-  std::uint8_t scales_axis = 0;
+  std::uint8_t scales_axis = no_axis;
   std::uint8_t dynamic_axes = 0;  ///< A bit for each axis that the file leaves open.
   Origin origin = Origin::None;
   bool shape_is_binding = false;  ///< The declared shape is no placeholder, so it must be met.
@@ -47,11 +48,17 @@ struct StoredTensor {
   /// For `Sparsity`, `data` is the file, `position` that of the tensor's description, and the
   /// file's size follows the extents.
   Subject obstacle = Subject::None;
+
+  [[nodiscard]] constexpr bool has_channel_scales() const noexcept {
+    return scales_axis != no_axis;
+  }
 };
 
 /// The same while a source describes it.
 struct GraphTensor : StoredTensor {
   Shape shape{};
+  Name name{};
+  Index scale_count = 0;
 };
 
 struct Node {
@@ -83,6 +90,7 @@ struct Keyed {
 struct Graph {
   Format format = Format::Tflite;
   Table<StoredTensor> tensors;
+  Table<Name> names;  ///< Of the tensors.
   Table<Index> extents;
   Table<Node> nodes;
   Table<std::int32_t> edges;  ///< Tensor indices; `none` for an absent operand.
@@ -120,9 +128,12 @@ struct Graph {
     return {edges.data + node.first_edge + node.inputs, static_cast<std::size_t>(node.outputs)};
   }
 
-  constexpr void for_each_table(const auto& visit) {
-    visit(tensors), visit(extents), visit(nodes), visit(edges), visit(descriptors), visit(inputs);
-    visit(outputs), visit(order), visit(lookup), visit(unsupported);
+  /// Gives each table room for the rows that it has counted.
+  void place_in(auto& storage) noexcept {
+    storage.place_brief(tensors), storage.place_brief(extents), storage.place_brief(edges);
+    storage.place_brief(descriptors), storage.place_brief(order), storage.place_brief(lookup);
+    storage.place(nodes), storage.place(inputs), storage.place(outputs);
+    storage.place(unsupported), storage.place_optional(names);
   }
 };
 

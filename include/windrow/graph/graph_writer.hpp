@@ -120,8 +120,10 @@ class GraphWriter {
   /// Checks the tensor's shape and its scale. Gives its index.
   constexpr std::int32_t add_tensor(GraphTensor& tensor) noexcept {
     tensor.rank = static_cast<std::uint8_t>(tensor.shape.rank());
+    if (tensor.has_channel_scales()) graph_.extents.push(tensor.scale_count);
     tensor.first_extent =
         static_cast<std::int32_t>(graph_.extents.append({tensor.shape.begin(), tensor.rank}));
+    graph_.names.push(tensor.name);
     const std::int32_t index = graph_.tensors.push(tensor);
     if (const Status status = tensor.shape.check(size_of(tensor.type)); !status)
       fail(status).in_tensor(index);

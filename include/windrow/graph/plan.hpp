@@ -62,6 +62,21 @@ struct Operand {
   Index offset = 0;  ///< In bytes.
 };
 
+/// At run time an operand's offset can hold an address, so constants share this one buffer, which
+/// starts at null. In the compiler each has its own.
+inline constexpr std::int32_t all_constants = 0;
+
+constexpr Operand operand_of(const Value& value) noexcept {
+  const Value::Place& place = value.place;
+  auto offset = static_cast<std::uintptr_t>(place.offset);
+  if (!WINDROW_PLANS_AHEAD) offset += reinterpret_cast<std::uintptr_t>(place.data);
+  return {place.buffer, fills_buffer(value), static_cast<Index>(offset)};
+}
+
+inline std::uintptr_t address_in(const Buffer& constant, Index offset) noexcept {
+  return reinterpret_cast<std::uintptr_t>(constant.data) + static_cast<std::uintptr_t>(offset);
+}
+
 enum class Role : std::uint8_t {
   Plain,
   Delivery,  ///< It copies a result into the caller's buffer.
@@ -97,6 +112,7 @@ struct Step {
   bool can_fail : 1 = false;
   bool follows_update : 1 = false;  ///< The run may have changed state by the end of this step.
   bool has_reach : 1 = false;
+  bool reads_misaligned : 1 = false;  ///< Weights, since the model's bytes lie at a bad address.
   /// Unit `i` of its work reads element `i` of each input and writes element `i` of its one output.
   bool pointwise = false;
   Role role = Role::Plain;
@@ -106,9 +122,9 @@ struct Step {
 /// Where a tensor of the graph lies. Its type and quantisation are always the declared ones.
 struct PlacedTensor {
   Value::Place place{};
-  /// The offset in `Plan::known` of its extents and strides; `none` if it is dense, as declared.
+  /// The offset in `Plan::known` of its rank, and then each extent and stride; `none` if it is
+  /// dense, as declared.
   std::int32_t layout = none;
-  std::int32_t rank = 0;
 };
 
 struct Plan {
@@ -183,8 +199,8 @@ WINDROW_NOINLINE constexpr void recall(Value& value, const Graph& graph, const P
   value.layout = BoundedLayout{placed.layout == none ? graph.info(tensor).shape : Shape{}};
   if (placed.layout == none) return;
   const Byte* at = plan.known.data + placed.layout;
-  for (Index axis = 0; axis < placed.rank; ++axis, at += 2 * sizeof(Index))
-    value.layout.push_back(load<Index>(at), load<Index>(at + sizeof(Index)));
+  for (auto left = load<Index>(at); left > 0; --left, at += 2 * sizeof(Index))
+    value.layout.push_back(load<Index>(at + sizeof(Index)), load<Index>(at + 2 * sizeof(Index)));
 }
 
 constexpr Value value_of(const Graph& graph, const Plan& plan, std::int32_t tensor) noexcept {

@@ -31,6 +31,7 @@ struct PlanProgress {
   std::int32_t variables = none;  ///< Where in `known` their tree starts.
   std::int32_t lowest = none;     ///< While placing: the ends of the list of live buffers.
   std::int32_t highest = none;
+  Index pointwise_steps = 0;
   bool resized = false;  ///< An input has another shape than the declared one.
 };
 
@@ -75,12 +76,14 @@ class PlanWriter {
   WINDROW_COLD constexpr Value::Place add_place(Index bytes, Index element_bytes, Space space,
                                                 Index where, const Byte* data) noexcept {
     const auto recipe = static_cast<std::int32_t>(plan_.recipes.size);
-    return {.buffer = plan_.buffers.push({.space = space,
-                                          .element_bytes = static_cast<std::uint8_t>(element_bytes),
-                                          .first = space == Space::Derived ? recipe : none,
-                                          .bytes = bytes,
-                                          .where = where,
-                                          .data = data}),
+    const Buffer buffer{.space = space,
+                        .element_bytes = static_cast<std::uint8_t>(element_bytes),
+                        .first = space == Space::Derived ? recipe : none,
+                        .bytes = bytes,
+                        .where = where,
+                        .data = data};
+    const bool shares = space == Space::Constant && !WINDROW_PLANS_AHEAD;
+    return {.buffer = shares ? all_constants : plan_.buffers.push(buffer),
             .constant = space == Space::Derived || space == Space::Constant,
             .known = space == Space::Constant,
             .state = space == Space::State,
@@ -117,10 +120,23 @@ class PlanWriter {
     return add_buffer(info, Space::Constant);
   }
 
-  /// The result of a recipe that others may share.
-  WINDROW_COLD constexpr Value add_derived(Index units, Index unit_bytes) noexcept {
+  /// The result of a recipe that others may share. A loader makes a small one at once, since that
+  /// takes less room than the recipe would.
+  WINDROW_COLD constexpr Value derive(Routine fill, std::span<const Byte> parameters,
+                                      const Values& inputs, Index unit_bytes,
+                                      const Work& work) noexcept {
+    TensorInfo info{DataType::UInt8, {work.units, unit_bytes}};  // GCC 12 cannot evaluate it const.
+    bool at_once = !WINDROW_PLANS_AHEAD && inputs.size() <= Call::max_inputs && is_small(info);
+    for (Index i = 0; i < inputs.size(); ++i)
+      at_once = at_once && (inputs[i].place.known || !inputs[i].present());
+    Value result = add_buffer(info, at_once ? Space::Constant : Space::Derived);
+    result.place.known = false;
     progress_.find_twin = RecipeIndex::find_twin;
-    return add_buffer({DataType::UInt8, {units, unit_bytes}}, Space::Derived);
+    if (!at_once)
+      add_step(fill, parameters, inputs, result, work);
+    else if (plan_.buffers.complete())  // Only then has every node passed its checks.
+      fold(fill, parameters.data(), inputs, result, work.units);
+    return result;
   }
 
   /// Whether a shape is valid, and has at most `limit` elements.
@@ -140,9 +156,14 @@ class PlanWriter {
   /// State that starts as `initial`, a constant that fills its buffer, repeated.
   constexpr Value add_state(const TensorInfo& info, const Value& initial) noexcept {
     const Value state = add_buffer(info, Space::State, plan_.state_bytes);
+    std::int32_t start = initial.place.buffer;
+    if (!WINDROW_PLANS_AHEAD && start == all_constants)
+      start = plan_.buffers.push({.space = Space::Constant,
+                                  .bytes = initial.place.buffer_bytes,
+                                  .data = initial.place.data});
     if (plan_.buffers.complete()) {
-      plan_.buffers[state.place.buffer].host = initial.place.buffer;
-      plan_.buffers[state.place.buffer].used = plan_.buffers[initial.place.buffer].used = true;
+      plan_.buffers[state.place.buffer].host = start;
+      plan_.buffers[state.place.buffer].used = plan_.buffers[start].used = true;
     }
     plan_.state_bytes += align_up(state.place.buffer_bytes, tensor_alignment);
     plan_.state_key = mixed(plan_.state_key, info.type);
@@ -159,16 +180,17 @@ class PlanWriter {
   /// Notes that a tensor of the graph is `value`.
   WINDROW_COLD constexpr void assign(std::int32_t tensor, const Value& value) noexcept {
     PlacedTensor& placed = plan_.tensors[tensor];
-    placed = {value.place, none, static_cast<std::int32_t>(value.rank())};
+    placed = {value.place};
     if (is_dense(value.layout) && graph_.info(tensor).shape == value.shape()) return;
 
-    const Index first = plan_.known.claim(2 * value.rank() * Index{sizeof(Index)}, 8);
+    const Index first = plan_.known.claim((1 + 2 * value.rank()) * Index{sizeof(Index)});
     if (!has_room(plan_.known)) return;
     placed.layout = static_cast<std::int32_t>(first);
     Byte* to = plan_.known.data + first;
-    for (Index axis = 0; axis < value.rank(); ++axis, to += 2 * sizeof(Index)) {
-      store(to, value.extent(axis));
-      store(to + sizeof(Index), value.layout.stride(axis));
+    store(to, value.rank());
+    for (Index axis = 0; axis < value.rank(); ++axis) {
+      store(to += sizeof(Index), value.extent(axis));
+      store(to += sizeof(Index), value.layout.stride(axis));
     }
   }
 
@@ -203,7 +225,11 @@ class PlanWriter {
     Table<Byte>& pool = output.place.known ? borrowed : plan_.parameters;
     const Index first = pool.append(arithmetic, 8);
     append_loops(pool, inputs, kernel.arity, output);
-    if (output.place.known) return fold(kernel.fold, borrowed, first, inputs, output);
+    if (output.place.known) {
+      if (has_room(borrowed))
+        fold(kernel.fold, borrowed.data + first, inputs, output, output.size());
+      return;
+    }
 
     // Fusing and working in place assume that no value changes once it is written.
     Step step{.run = output.place.constant ? kernel.fold : kernel.run,
@@ -212,6 +238,7 @@ class PlanWriter {
               .cost_per_unit = size_of(output.type),
               .pointwise = fills_buffer(output) && !output.place.state};
     for (Index i = 0; i < inputs.size(); ++i) step.cost_per_unit += size_of(inputs[i].type);
+    progress_.pointwise_steps += step.pointwise ? 1 : 0;
     add_step(step, inputs, tables, output);
   }
 
@@ -273,15 +300,11 @@ class PlanWriter {
     step.parameter_bytes = static_cast<std::int32_t>(plan_.parameters.size - first);
     step.units = output.size();
     for (Index i = 0; i < map.arity; ++i)
-      plan_.operands[step.first_operand + i] = operand(inputs[i]);
-    plan_.writes(step)[0] = operand(output);
+      plan_.operands[step.first_operand + i] = operand_of(inputs[i]);
+    plan_.writes(step)[0] = operand_of(output);
   }
 
  private:
-  static constexpr Operand operand(const Value& value) noexcept {
-    return {value.place.buffer, fills_buffer(value), value.place.offset};
-  }
-
   /// Whether `known`, or a borrowed copy of it, had room. The room that it took is remembered.
   constexpr bool has_room(const Table<Byte>& known) noexcept {
     plan_.known_peak = max_of(plan_.known_peak, known.size);
@@ -289,17 +312,22 @@ class PlanWriter {
     return status_.ok();
   }
 
-  constexpr void fold(Routine routine, const Table<Byte>& pool, Index parameters,
-                      const Values& inputs, const Value& output) noexcept {
-    if (!has_room(pool) || output.size() == 0) return;
-    Call call{pool.data + parameters, {}, writable(output), nullptr, 0, output.size()};
+  WINDROW_COLD constexpr void fold(Routine routine, const Byte* parameters, const Values& inputs,
+                                   const Value& output, Index units) noexcept {
+    if (!status_ || units == 0) return;
+    Call call{parameters, {}, writable(output), nullptr, 0, units};
     for (Index i = 0; i < inputs.size(); ++i)
       call.inputs[i] = inputs[i].place.data + inputs[i].place.offset;
     routine(call);
   }
 
-  WINDROW_COLD constexpr std::int32_t add_operands(const Values& values) noexcept {
-    for (Index i = 0; i < values.size(); ++i) plan_.operands.push(operand(values[i]));
+  WINDROW_COLD constexpr std::int32_t add_operands(Step& step, const Values& values) noexcept {
+    for (Index i = 0; i < values.size(); ++i) {
+      const Value& value = values[i];
+      plan_.operands.push(operand_of(value));
+      if (!WINDROW_PLANS_AHEAD && !is_aligned(value.place.data, size_of(value.type)))
+        step.reads_misaligned = true;
+    }
     return static_cast<std::int32_t>(values.size());
   }
 
@@ -309,9 +337,9 @@ class PlanWriter {
     step.parameter_bytes = static_cast<std::int32_t>(plan_.parameters.size - step.parameters);
     step.node = node_;
     step.first_operand = static_cast<std::int32_t>(plan_.operands.size);
-    step.inputs = add_operands(inputs);
-    step.inputs += add_operands(tables);
-    step.outputs = add_operands(outputs);
+    step.inputs = add_operands(step, inputs);
+    step.inputs += add_operands(step, tables);
+    step.outputs = add_operands(step, outputs);
     if (progress_.latest.node == node_) progress_.latest.node = none;
     (outputs.size() > 0 && outputs[0].place.constant ? plan_.recipes : plan_.steps).push(step);
   }

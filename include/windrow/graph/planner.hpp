@@ -124,14 +124,14 @@ class Planner {
 
   WINDROW_COLD constexpr ChannelScales channel_scales(Index slot) noexcept {
     const std::int32_t index = input_tensor(slot);
-    if (index == detail::none || writer_.graph().tensors[index].scale_count == 0)
+    if (index == detail::none || !writer_.graph().tensors[index].has_channel_scales())
       return {detail::absent, nullptr, 0};
     const detail::StoredTensor& tensor = writer_.graph().tensors[index];
+    const Index count = writer_.graph().extents[tensor.first_extent - 1];
     return {{DataType::UInt8,
              {},
-             BoundedLayout{Shape{tensor.scale_count, 4}},
-             writer_.add_place(4 * Index{tensor.scale_count}, 1, detail::Space::Constant, index,
-                               tensor.scales)},
+             BoundedLayout{Shape{count, 4}},
+             writer_.add_place(4 * count, 1, detail::Space::Constant, index, tensor.scales)},
             tensor.scales,
             tensor.scales_axis};
   }
@@ -212,9 +212,11 @@ class Planner {
   template <typename Parameters>
   constexpr Value derive(Routine fill, const Parameters& parameters, Values constants, Index units,
                          Index unit_bytes, Index cost_per_unit = 1) noexcept {
-    const Value result = writer_.add_derived(units, unit_bytes);
-    add_step(fill, parameters, constants, result, {units, cost_per_unit});
-    return result;
+    static_assert(std::is_trivially_copyable_v<Parameters> && alignof(Parameters) <= 8);
+    return detail::with_bytes_of(parameters, [&](const auto& bytes) {
+      return writer_.derive(fill, {bytes, detail::stored_size<Parameters>}, constants, unit_bytes,
+                            {units, cost_per_unit});
+    });
   }
 
   /// Memory that belongs to an execution and lasts between its runs. It starts as real zero. A step

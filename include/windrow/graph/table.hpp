@@ -80,6 +80,11 @@ class Storage {
     table.data = static_cast<T*>(make_room(table, sizeof(T)));
   }
 
+  /// The same for a table that only planning needs, and for one that only tools and observers do.
+  /// A `LoadingRoom` tells them apart.
+  WINDROW_INLINE void place_brief(auto& table) noexcept { place(table); }
+  WINDROW_INLINE void place_optional(auto& table) noexcept { place(table); }
+
   /// The same for tensors' bytes.
   void place_aligned(Table<Byte>& table) noexcept {
     take(0, 1, tensor_alignment);

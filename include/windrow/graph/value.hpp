@@ -91,6 +91,10 @@ constexpr bool fills_buffer(const Value& value) noexcept {
   return is_dense(value.layout) && value.size() * size_of(value.type) == value.place.buffer_bytes;
 }
 
+constexpr bool share_memory(const Value& a, const Value& b) noexcept {
+  return a.place.buffer == b.place.buffer && (WINDROW_PLANS_AHEAD || a.place.data == b.place.data);
+}
+
 inline constexpr Value absent{};
 
 inline constexpr Shape nchw_to_nhwc{0, 2, 3, 1};

@@ -54,9 +54,10 @@ class Wiring {
   /// Whether it needs no operator that knows about scales for each channel, or about int4.
   constexpr bool is_plain(std::int32_t index) noexcept {
     const StoredTensor& tensor = graph_.tensors[index];
-    if (tensor.type != DataType::Int4 && tensor.scale_count == 0) return true;
+    if (tensor.type != DataType::Int4 && !tensor.has_channel_scales()) return true;
     return fail(Error::Unsupported,
-                tensor.scale_count == 0 ? Subject::Int4 : Subject::PerChannelScales, none, index);
+                tensor.has_channel_scales() ? Subject::PerChannelScales : Subject::Int4, none,
+                index);
   }
 
   constexpr bool write(std::int32_t index, Subject subject, Index slot,

@@ -136,7 +136,7 @@ class ArmnnLowering {
     const StoredTensor& tensor = graph_.tensors[index];
     if (tensor.origin != Origin::Constant || !is_needed(index)) return {};
     WINDROW_TRY(check_tensor(index));
-    name_layers(tensor.name);
+    name_layers(graph_.names[index]);
     slot(index) = writer_.constant(info(index), {tensor.data, info(index).bytes()});
     return {};
   }
@@ -144,7 +144,7 @@ class ArmnnLowering {
   Failure add_node(const Node& node) {
     const std::int32_t output = graph_.outputs_of(node).front();
     WINDROW_TRY(check_tensor(output));
-    name_layers(node.name.empty() ? graph_.tensors[output].name : node.name);
+    name_layers(node.name.empty() ? graph_.names[output] : node.name);
 
     // A planner that only reads, for the node's descriptor and its constant operands.
     Plan plan = *model_.plan;

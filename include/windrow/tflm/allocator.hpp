@@ -68,12 +68,14 @@ class MicroAllocator {
     return {tensor_arena().data() + loading_start(), tensor_arena().size() - loading_start()};
   }
 
+  /// If it was more than the room, then the room did, with some stack.
   void note_loading(std::size_t bytes) noexcept {
+    bytes = windrow::detail::min_of(bytes, loading_room().size());
     loading_peak_ = windrow::detail::max_of(loading_peak_, loading_start() + bytes);
   }
 
-  void report_loading(std::size_t bytes) const noexcept {
-    holds(tensor_arena(), loading_start() + bytes);
+  void report_lack(std::size_t bytes) const noexcept {
+    holds(tensor_arena(), tensor_arena().size() + bytes);
   }
 
   /// Whether there is room to keep so much more, and to share so much in all. Says why not.

@@ -11,8 +11,8 @@
 #include <windrow/tflm/profiler.hpp>
 #include <windrow/tflm/tensors.hpp>
 
-/// Planning a small model takes more room than running it. If a small arena lacks that room,
-/// `AllocateTensors` plans in this much stack. With 0 it never does, and the arena must grow.
+/// Planning a small model takes more room than running it. If the arena lacks that room,
+/// `AllocateTensors` borrows stack, a quarter of this at a time. With 0 the arena must grow.
 #ifndef WINDROW_TFLM_WORKSPACE_BYTES
 #define WINDROW_TFLM_WORKSPACE_BYTES (sizeof(void*) >= 8 ? 128 * 1024 : 4 * 1024)
 #endif
@@ -75,13 +75,12 @@ class MicroInterpreter {
       std::size_t model_bytes = windrow::detail::tflm::any_length) noexcept {
     if (tensors_ != nullptr) return Reset();
     model_bytes_ = model_bytes;
-    std::size_t needed = 0;
-    bool is_loaded = load({}, needed);
-    // What is kept is smaller than the plan, so a larger arena has room for both.
-    const bool borrows = needed > 0 && allocator_->loading_room().size() < 2 * workspace_bytes;
-    if (borrows) is_loaded = load_with_stack(needed);
-    if (is_loaded) return settle(borrows);
-    if (needed > 0) allocator_->report_loading(needed);
+    std::size_t lacking = 0;
+    if (load({}, lacking) || borrow<1>(lacking) || borrow<2>(lacking) || borrow<3>(lacking) ||
+        borrow<4>(lacking))
+      return settle();
+    if (lacking > 0)
+      allocator_->report_lack(lacking > workspace_bytes ? lacking - workspace_bytes : 1);
     return kTfLiteError;
   }
 
@@ -147,32 +146,43 @@ class MicroInterpreter {
     return windrow::detail::tflm::file_at(model_, model_bytes_);
   }
 
-  WINDROW_NOINLINE bool load_with_stack(std::size_t& needed) noexcept {
-    windrow::Byte workspace[workspace_bytes + 1];
-    return load({workspace, workspace_bytes}, needed);
+  /// Touches no stack unless that much may be enough.
+  template <std::size_t quarters>
+  WINDROW_INLINE bool borrow(std::size_t& lacking) noexcept {
+    constexpr std::size_t bytes = workspace_bytes * quarters / 4;
+    return lacking > 0 && lacking <= bytes && load_with_stack<bytes>(lacking);
   }
 
-  /// Prints the cause of a failure, unless that is a lack of room: then it sets what is `needed`.
-  WINDROW_NOINLINE bool load(windrow::Memory workspace, std::size_t& needed) noexcept {
+  template <std::size_t bytes>
+  WINDROW_NOINLINE bool load_with_stack(std::size_t& lacking) noexcept {
+    windrow::Byte workspace[bytes + 1];
+    return load({workspace, bytes}, lacking);
+  }
+
+  /// Prints the cause of a failure, unless a larger workspace may cure it. Then it sets `lacking`
+  /// to a size that the workspace must have at least.
+  WINDROW_NOINLINE bool load(windrow::Memory workspace, std::size_t& lacking) noexcept {
     using windrow::Subject;
     const windrow::FileIn<windrow::Format::Tflite> source{file()};
-    auto loaded = windrow::CompactModel::load(source, allocator_->loading_room(),
-                                              resolver_.operators(), workspace);
+    const windrow::Memory room = allocator_->loading_room();
+    auto loaded = windrow::CompactModel::load(source, room, resolver_.operators(), workspace);
     const windrow::Status& status = loaded.status();
-    if (status.ok()) {
+    const bool is_small = status.error == windrow::Error::TooSmall;
+    const std::size_t missing = static_cast<std::size_t>(status.expected) - room.size();
+    lacking = 0;
+    if (status.ok())
       loaded_ = std::move(*loaded);
-    } else if (status.error != windrow::Error::TooSmall ||
-               (status.subject != Subject::Storage && status.subject != Subject::Memory)) {
-      needed = 0;
+    else if (is_small && status.subject == Subject::Storage)
+      lacking = workspace.size() + missing;
+    else if (is_small && status.subject == Subject::Memory)
+      allocator_->report_lack(missing);
+    else
       refuse(status);
-    } else if (workspace.size() == 0 || status.subject == Subject::Memory) {
-      needed = static_cast<std::size_t>(status.expected);
-    }
     return status.ok();
   }
 
   /// Gives the loaded model's parts their places. It takes nothing unless everything fits.
-  WINDROW_NOINLINE TfLiteStatus settle(bool was_planned_on_stack) noexcept {
+  WINDROW_NOINLINE TfLiteStatus settle() noexcept {
     using namespace windrow::detail::tflm;
     constexpr std::size_t alignment = windrow::detail::tensor_alignment;
     const auto program = static_cast<std::size_t>(loaded_.memory() - loaded_.program());
@@ -189,7 +199,7 @@ class MicroInterpreter {
     const std::size_t kept = program + (shares ? 0 : aligned_up(memory)) + records;
     if (!allocator_->has_room(kept + alignment - 1, shares ? memory + alignment - 1 : 0))
       return kTfLiteError;
-    if (!was_planned_on_stack && loaded_.loading_bytes() > workspace_bytes)
+    if (loaded_.loading_bytes() > workspace_bytes)
       allocator_->note_loading(loaded_.loading_bytes());
     windrow::Byte* const start = allocator_->keep(kept, alignment);
     __builtin_memmove(start, loaded_.program(), program);

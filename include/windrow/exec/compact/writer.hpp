@@ -9,14 +9,9 @@
 
 namespace windrow::detail {
 
-/// `to` may overlap `from`, if it starts no later. It is a tenth of the size of `memmove`.
-WINDROW_NOINLINE inline void copy_down(Byte* to, const Byte* from, Index bytes) noexcept {
-  for (Index i = 0; i < bytes && to != from; ++i) to[i] = from[i];
-}
-
 class CompactWriter {
  public:
-  /// `room` may start where the model's derived constants do, and may overlap no other part of it.
+  /// `room` starts with the model's derived constants.
   CompactWriter(const ModelData& model, Table<Byte> room) noexcept
       : model_{model}, plan_{*model.plan}, pool_{room} {}
 
@@ -26,7 +21,7 @@ class CompactWriter {
 
   /// False for a model that is past what a step's record can count.
   bool write() noexcept {
-    append(plan_.derived.data, plan_.derived.capacity);
+    pool_.claim(plan_.derived.capacity);
     known_ = append(plan_.known.data, plan_.known.size);
     CompactHead head{plan_.steps.size, plan_.inputs.size, plan_.outputs.size, 0, plan_.state_bytes};
     for (const Buffer& buffer : plan_.buffers) head.states += buffer.space == Space::State ? 1 : 0;
@@ -70,10 +65,9 @@ class CompactWriter {
     return step.node == none ? nullptr : &model_.graph.nodes[step.node];
   }
 
-  WINDROW_NOINLINE Index append(const void* bytes, Index count, Index alignment = 8) noexcept {
-    const Index first = pool_.claim(count, alignment);
-    if (pool_.complete()) copy_down(pool_.data + first, static_cast<const Byte*>(bytes), count);
-    return first;
+  Index append(const void* bytes, Index count, Index alignment = 8) noexcept {
+    return pool_.append({static_cast<const Byte*>(bytes), static_cast<std::size_t>(count)},
+                        alignment);
   }
 
   Index add_parameters(Index index, const Index (&latest)[twins_sought]) noexcept {
@@ -113,10 +107,10 @@ class CompactWriter {
       case Space::Constant: break;
       default: return {at(plan_.state_bytes + buffer.where), CompactOperand::Memory};
     }
-    const auto address = reinterpret_cast<std::uintptr_t>(buffer.data);
+    const std::uintptr_t address = address_in(buffer, operand.offset);
     const std::uintptr_t in_known = address - reinterpret_cast<std::uintptr_t>(plan_.known.data);
-    if (in_known >= static_cast<std::uintptr_t>(plan_.known.size)) return {address + at(0)};
-    return {in_known + at(known_), CompactOperand::Program};
+    if (in_known >= static_cast<std::uintptr_t>(plan_.known.size)) return {address};
+    return {in_known + static_cast<std::uintptr_t>(known_), CompactOperand::Program};
   }
 
   void write_ports_and_states(CompactHead& head) const noexcept {

@@ -75,6 +75,7 @@ struct CompiledGraph {
   static constexpr const Graph& counted = finished<GraphCensus<Input>>.graph;
 
   Rows<StoredTensor, counted.tensors.size> tensors;
+  Rows<Name, counted.names.size> names;
   Rows<Index, counted.extents.size> extents;
   Rows<Node, counted.nodes.size> nodes;
   Rows<std::int32_t, counted.edges.size> edges;
@@ -90,6 +91,7 @@ struct CompiledGraph {
 
   constexpr void run(const CompiledGraph& before) noexcept {
     tensors.attach(graph.tensors, before.tensors);
+    names.attach(graph.names, before.names);
     extents.attach(graph.extents, before.extents);
     nodes.attach(graph.nodes, before.nodes);
     edges.attach(graph.edges, before.edges);

@@ -45,9 +45,10 @@ constexpr void read_quantization(GraphWriter& writer, fb::Table table,
 /// The description in `slot`, if there is one, overrides the scales and the offset of `table`.
 constexpr GraphTensor read_tensor(GraphWriter& writer, fb::Table table, Name name,
                                   fb::Table slot = {}) noexcept {
-  GraphTensor tensor{{.name = name,
-                      .type = read_type(writer, table.get<std::uint8_t>(tensor_info::type)),
-                      .is_armnn = true}};
+  GraphTensor tensor{
+      {.type = read_type(writer, table.get<std::uint8_t>(tensor_info::type)), .is_armnn = true},
+      {},
+      name};
   read_shape(table.vector<std::int32_t>(tensor_info::dimensions), tensor.shape);
   Shape& shape = tensor.shape;
   if (shape.rank() == 0) shape.push_back(1);

@@ -137,7 +137,7 @@ class Reader {
     for (Index i = 0; i < indices.size(); ++i) {
       Port& port = ports[first + i];
       if ((port.tensor = tensor_at(indices[i])) == none) continue;
-      port.name = tensors[port.tensor].name;
+      port.name = tensors_[indices[i]].string(tensor::name);
       tensors[port.tensor].producer = none;
     }
   }

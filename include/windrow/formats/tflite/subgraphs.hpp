@@ -93,7 +93,8 @@ class Inliner {
     const bool was_ok = writer_.ok();
     entry_of(writer_, entry_.model, model::subgraphs, number, Subject::Subgraph);
     for (Index outer = 0; outer < depth && writer_.ok(); ++outer)
-      if (path_[outer] == number) writer_.fail(Error::Cycle, Subject::Subgraph).in_slot(number);
+      if (path_[outer] == number)
+        writer_.fail(Error::Cycle, Subject::Subgraph).in_slot(static_cast<Index>(number));
     writer_.check_limit(Subject::Nesting, depth, max_subgraph_depth);
     if (was_ok && !writer_.ok()) blame(call);
     Subgraph callee = writer_.ok() ? copy(number, depth) : call.within;

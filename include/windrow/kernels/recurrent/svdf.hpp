@@ -17,12 +17,13 @@ struct SvdfProblem {
   Multiplier to_output;
   std::int32_t input_zero_point;
   std::int32_t state_zero_point;
-  std::int64_t output_zero_point;
+  std::int32_t output_zero_point;
+  std::int32_t is_packed;  ///< Not 0 if the weights in time are transposed, as the state is.
 };
 
 inline namespace WINDROW_ISA {
 
-/// The state and the weights in time are `[memory, filters]`, so that vectors run across filters.
+/// The state is `[memory, filters]`, so that vectors run across filters.
 template <typename T, typename State>
 struct Svdf {
   using Sum = SumLane<T>;
@@ -48,11 +49,13 @@ struct Svdf {
     const auto zero_point = splat(static_cast<Sum>(problem.state_zero_point));
     for_each_lane_group<Sum>(filters, [&](auto group, Index first) WINDROW_INLINE_LAMBDA {
       group.store(state + older + first, stored(group.load(newest + first)));
+      if (problem.is_packed == 0) return;
       auto total = splat<Sum>(0);
       for (Index at = first; at < older + filters; at += filters)
         total = total + (group.load(state + at) - zero_point) * group.load(taps + at);
       group.store(totals + first, total);
     });
+    if (problem.is_packed == 0) weigh_in_place(state, totals);
 
     const Index results = filters / problem.rank;
     for (Index unit = 0; unit < results && problem.rank > 1; ++unit) {
@@ -68,6 +71,19 @@ struct Svdf {
   }
 
  private:
+  /// With the weights in time as the file has them: `[filters, memory]`.
+  WINDROW_INLINE void weigh_in_place(const State* state, Sum* totals) const noexcept {
+    const auto zero_point = static_cast<Sum>(problem.state_zero_point);
+    const State* tap = taps;
+    for (Index filter = 0; filter < problem.filters; ++filter) {
+      Sum total = 0;
+      for (Index age = 0; age < problem.memory; ++age)
+        total =
+            wrapping_sum<Sum>(total, (state[age * problem.filters + filter] - zero_point) * *tap++);
+      totals[filter] = total;
+    }
+  }
+
   [[nodiscard]] WINDROW_INLINE Vector<Sum> stored(Vector<Sum> sum) const noexcept {
     if constexpr (std::is_floating_point_v<T>)
       return sum;

@@ -240,8 +240,8 @@ class FilterReader {
   const Value output = planner.allocate(shape);
   WINDROW_TRY(planner.status());
   if (output.size() == 0) return output;
-  if (filter.weights.place.buffer == planner.input(1).place.buffer &&
-      is_dense(filter.weights.layout) && filter.weights.size() == planner.input(1).size())
+  if (share_memory(filter.weights, planner.input(1)) && is_dense(filter.weights.layout) &&
+      filter.weights.size() == planner.input(1).size())
     filter.halves = half_weights(planner);
   for (Value* operand : {&filter.input, &filter.weights, &filter.bias})
     *operand = planner.dense(*operand);

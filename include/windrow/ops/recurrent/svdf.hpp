@@ -63,6 +63,7 @@ WINDROW_COLD constexpr Status read_svdf(const Planner& planner, const Value& sta
   problem.filters = filters;
   problem.memory = memory;
   problem.rank = options.rank;
+  problem.is_packed = planner.repack_weights() ? 1 : 0;
   problem.bounds = bounds_of<float>(options.activation);
   WINDROW_TRY(expect_type(Subject::Output, planner.declared_output().type, input.type));
   return input.type == DataType::Int8 ? read_svdf_scales(planner, state, problem) : Status{};
@@ -82,9 +83,10 @@ void run_svdf(const Call& call) noexcept {
 
 WINDROW_COLD constexpr Status add_svdf_step(Planner& planner, Routine run, const Value& state,
                                             const SvdfProblem& problem) noexcept {
+  const Value& taps = planner.input(svdf_slot::taps);
   const Value inputs[]{planner.dense(planner.input(0)),
                        planner.dense(planner.input(svdf_slot::features)),
-                       planner.dense(planner.input(svdf_slot::taps).transposed({1, 0})),
+                       planner.dense(problem.is_packed != 0 ? taps.transposed({1, 0}) : taps),
                        planner.dense(planner.input(svdf_slot::bias))};
   const Index batch = inputs[0].extent(0);
   const Value output = planner.allocate(Shape{batch, problem.filters / problem.rank});

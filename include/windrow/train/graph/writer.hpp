@@ -61,7 +61,7 @@ class TrainingWriter {
     const Index parameters = 2 * min_of(layers, model_nodes_);
     const Index tensors = graph_.tensors.size + parameters + 3;
     graph_.lookup.claim(model_nodes_ + parameters + tensors);
-    graph_.tensors.size = 2 * tensors;
+    graph_.tensors.size = graph_.names.size = 2 * tensors;
     graph_.extents.claim(2);
     graph_.inputs.claim(2);
     graph_.nodes.claim(parameters + model_nodes_ + 3);
@@ -141,6 +141,7 @@ class TrainingWriter {
   /// Of the same type and shape, and with no data.
   constexpr std::int32_t add_tensor_like(std::int32_t index) noexcept {
     const StoredTensor& other = graph_.tensors[index];
+    graph_.names.push({});
     return graph_.tensors.push({.quantization = other.quantization,
                                 .first_extent = other.first_extent,
                                 .type = other.type,
