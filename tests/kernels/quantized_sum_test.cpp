@@ -100,7 +100,7 @@ TEST_CASE("dividing two scales in integers gives the multiplier that doubles do"
     const float a = random_scale(random, -30, 10);
     const float b =
         random.one_in(8) ? std::nextafter(a, random.value<float>()) : random_scale(random, -30, 10);
-    const detail::Multiplier got = detail::split_ratio(a, b, -1);
+    const detail::Multiplier got = detail::split_quotient(a, 0.5F, b);
     const detail::Multiplier expected = detail::split(double{a} / double{b} / 2);
     REQUIRE((got.mantissa == expected.mantissa && got.exponent == expected.exponent));
   }

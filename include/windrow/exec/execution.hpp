@@ -223,7 +223,7 @@ class Execution : private detail::ExecutionData {
   Status execute() {
     Status status = is_ready() ? Status{} : check();
     if (status.ok()) [[likely]]
-      run({*plan_, context_.desc, state_, &status, {work_cap_bits_}});
+      run(frame_for(status));
     return status;
   }
 
@@ -237,8 +237,7 @@ class Execution : private detail::ExecutionData {
                                      : check();
     slice.at.pending = true;
     slice.at.generation = generation_;
-    if (!status || run_slice({*plan_, context_.desc, state_, &status, {work_cap_bits_}}, slice))
-      slice.end_run();
+    if (!status || frame_for(status).run_slice(slice, model_->graph)) slice.end_run();
     return status;
   }
 
@@ -275,6 +274,10 @@ class Execution : private detail::ExecutionData {
  private:
   static Status taken() noexcept { return Status{Error::Taken, Subject::Memory}; }
 
+  WINDROW_INLINE detail::Frame frame_for(Status& status) const noexcept {
+    return {*plan_, context_.desc, state_, &status, {work_cap_bits_}};
+  }
+
   void run(const detail::Frame& frame) {
     const ExecutionOptions& wanted = context_.options;
     if (wanted.trace || wanted.profile || wanted.dump_minmax) [[unlikely]] {
@@ -293,21 +296,6 @@ class Execution : private detail::ExecutionData {
   [[nodiscard]] Status resume(std::uint8_t generation) const noexcept {
     if (!claim_.holds()) return taken();
     return checked_ && generation == generation_ ? Status{} : Status{Error::Interrupted};
-  }
-
-  /// True if the run has ended.
-  bool run_slice(const detail::Frame& frame, detail::Slice& slice) const noexcept {
-    frame.course.work = slice.at.loop_work;
-    while (slice.at.step < plan_->steps.size) {
-      const detail::Step& step = plan_->steps[slice.at.step];
-      const detail::Range share = slice.take(step.units, step.cost_per_unit, !step.can_fail);
-      if (share.begin == share.end) return false;
-      frame.run_part(step, share, 0);
-      if (frame.failed_in(step, model_->graph)) return true;
-      slice.at.loop_work = frame.course.work;
-      if (share.end == step.units) slice.go_to(slice.at.step + frame.advance_from(step));
-    }
-    return true;
   }
 
   [[nodiscard]] std::span<PortDescription> ports() const noexcept {

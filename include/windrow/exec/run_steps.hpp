@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/exec/io_description.hpp>
+#include <windrow/exec/progress.hpp>
 #include <windrow/graph/plan.hpp>
 #include <windrow/kernels/scheduler.hpp>
 
@@ -83,6 +84,21 @@ struct Frame {
   /// How far the next step to run is from `leader`, which has just run.
   [[nodiscard]] Index advance_from(const Step& leader) const noexcept {
     return leader.group + std::exchange(course.leap, 0);
+  }
+
+  /// True if the run has ended.
+  bool run_slice(Slice& slice, const Graph& graph) const noexcept {
+    course.work = slice.at.loop_work;
+    while (slice.at.step < plan.steps.size) {
+      const Step& step = plan.steps[slice.at.step];
+      const Range share = slice.take(step.units, step.cost_per_unit, !step.can_fail);
+      if (share.begin == share.end) return false;
+      run_part(step, share, 0);
+      if (failed_in(step, graph)) return true;
+      slice.at.loop_work = course.work;
+      if (share.end == step.units) slice.go_to(slice.at.step + advance_from(step));
+    }
+    return true;
   }
 
  private:

@@ -69,6 +69,15 @@ constexpr Status check_filter_shape(const Shape& shape, Index rank, Subject subj
   return Status{Error::RankMismatch, subject}.expecting(rank, shape.rank());
 }
 
+/// Without the steps that are never taken, which could be large enough to overflow an offset.
+constexpr Convolution without_idle_steps(Convolution problem) noexcept {
+  for (WindowAxis* axis : {&problem.window.y, &problem.window.x}) {
+    if (axis->taps == 1) axis->dilation = 1;
+    if (axis->output <= 1) axis->stride = 1;
+  }
+  return problem;
+}
+
 /// For an NHWC `input` and OHWI `weights`.
 constexpr Result<ConvolutionLayer> conv_2d_layer(const Shape& input, const Shape& weights,
                                                  const Conv2dDescriptor& options) noexcept {
@@ -81,12 +90,7 @@ constexpr Result<ConvolutionLayer> conv_2d_layer(const Shape& input, const Shape
   WINDROW_TRY(window);
   const Shape output = window->output_shape(weights[0]);
   WINDROW_TRY(output.check(4));
-  Convolution problem{*window, input[3], weights[0]};
-  // A step that is never taken could be large enough to overflow an offset.
-  for (WindowAxis* axis : {&problem.window.y, &problem.window.x}) {
-    if (axis->taps == 1) axis->dilation = 1;
-    if (axis->output <= 1) axis->stride = 1;
-  }
+  const Convolution problem = without_idle_steps({*window, input[3], weights[0]});
   if (!problem.is_pointwise()) return ConvolutionLayer{problem, output};
   return ConvolutionLayer{Convolution::pointwise(window->positions(), input[3], weights[0]),
                           output};

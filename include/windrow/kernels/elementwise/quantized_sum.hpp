@@ -21,24 +21,6 @@ constexpr Multiplier parts_of(float scale) noexcept {
   return {((bits & 0x7FFFFF) | 0x800000) << 7, (bits >> 23) - 126};
 }
 
-/// `split(double{a} / b * 2^shift)`, by long division, so that firmware links no software doubles.
-constexpr Multiplier split_ratio(float a, float b, std::int32_t shift) noexcept {
-  auto rest = static_cast<std::uint32_t>(parts_of(a).mantissa);
-  const auto divisor = static_cast<std::uint32_t>(parts_of(b).mantissa);
-  std::int32_t exponent = parts_of(a).exponent - parts_of(b).exponent + shift + 55;
-  std::uint64_t quotient = 0;
-  for (; quotient >> 53 == 0; rest *= 2, --exponent) {
-    quotient = 2 * quotient + (rest >= divisor ? 1 : 0);
-    if (rest >= divisor) rest -= divisor;
-  }
-  // Rounded to a double's 53 bits, and then to 31.
-  const auto rounded = static_cast<std::uint32_t>((quotient + 1 + (1 << 22)) >> 23);
-  const std::uint32_t carry = rounded >> 31;
-  exponent += static_cast<std::int32_t>(carry);
-  if (exponent < -31) return {0, 0};
-  return {static_cast<std::int32_t>(rounded >> carry), exponent};
-}
-
 /// The exponent of a scale that TensorFlow Lite takes for a power of two, which is any within a
 /// factor of 2^0.001 of one. Otherwise `lowest<std::int32_t>`.
 constexpr std::int32_t near_power_of_two(float scale) noexcept {
@@ -171,11 +153,13 @@ struct QuantizedSum {
     const std::int32_t sign =
         form == SumForm::Subtract || form == SumForm::SubtractPowerOfTwo ? -1 : 1;
     const float larger = max_of(a.scale, b.scale);
-    QuantizedSum sum{.exact = {split_ratio(a.scale, larger, -1), split_ratio(b.scale, larger, -1),
-                               split_ratio(larger, out.scale, 1 - ExactSum<T>::headroom),
-                               a.zero_point, b.zero_point, out.zero_point, sign},
-                     .estimate = {},
-                     .bounds = quantized_bounds<T>(activation, out)};
+    constexpr float unit = 2.0F / (1 << ExactSum<T>::headroom);
+    QuantizedSum sum{
+        .exact = {split_quotient(a.scale, 0.5F, larger), split_quotient(b.scale, 0.5F, larger),
+                  split_quotient(larger, unit, out.scale), a.zero_point, b.zero_point,
+                  out.zero_point, sign},
+        .estimate = {},
+        .bounds = quantized_bounds<T>(activation, out)};
     sum.exact.out_scale.exponent =
         min_of(sum.exact.out_scale.exponent, ExactSum<T>::largest_exponent);
 

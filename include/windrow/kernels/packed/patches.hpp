@@ -14,15 +14,6 @@ constexpr Range inner_positions(const WindowAxis& axis) noexcept {
   return {first, max_of(first, room < 0 ? 0 : min_of(room / axis.stride + 1, axis.output))};
 }
 
-/// Without the steps that are never taken, which could be large enough to overflow an offset.
-constexpr Convolution without_idle_steps(Convolution problem) noexcept {
-  for (WindowAxis* axis : {&problem.window.y, &problem.window.x}) {
-    if (axis->taps == 1) axis->dilation = 1;
-    if (axis->output <= 1) axis->stride = 1;
-  }
-  return problem;
-}
-
 /// Whether windows stay so close to the image that no offset of theirs can overflow.
 constexpr bool has_modest_windows(const SlidingWindow& window) noexcept {
   const auto is_modest = [](const WindowAxis& axis) {
