@@ -60,6 +60,22 @@ def test_an_application_keeps_its_own_port(tmp_path: Path) -> None:
     assert lines[4:] == ["<1/2 tests passed", "<~~~SOME TESTS FAILED~~~\n", ""]
 
 
+def test_a_suite_tells_each_check_that_fails(tmp_path: Path) -> None:
+    call(*QUICK, HERE / "tflm/test_suite.cpp", cwd=tmp_path)
+    said = re.sub(r" failed at .*test_suite.cpp:\d+", ":", call(tmp_path / "a.out", status=1))
+    assert said.replace("\r\n  with", "").splitlines() == [
+        *("[ RUN      ] Counted.Expected", "counted to 4", "[       OK ] Counted.Expected"),
+        *("[ RUN      ] Counted.Stopped", "kTfLiteError == kTfLiteOk: 1 0", "counted to 1"),
+        *("[  FAILED  ] Counted.Stopped", "[ RUN      ] Checks.Wrong", "nothing:", "!(1):"),
+        *("INT8_MIN == 3: -128 3", "4U != 4U: 4 4", "5 < 5: 5 5", "7 <= 6: 7 6", "8 > 8: 8 8"),
+        *("8 >= 9: 8 9", 'yes == "ye": yes ye', "nothing != nothing: null null"),
+        *("1.0F near 1.5F: 1 1.5 0.25", "0.0F near 0x1p-20F: 0 9.53674316e-07 4.76837158e-07"),
+        *("added:", "last:", "[  FAILED  ] Checks.Wrong"),
+        *("[ RUN      ] Counted.Asserted", "counted to 4", "[       OK ] Counted.Asserted"),
+        *("2/4 tests passed", "~~~SOME TESTS FAILED~~~", ""),
+    ]
+
+
 def test_every_path_compiles_with_clang_and_without_text(tmp_path: Path) -> None:
     folder = PREFIX / "include/windrow-tflm"
     paths = sorted(each.relative_to(folder) for each in (folder / "tensorflow").rglob("*.h"))

@@ -6,6 +6,11 @@
 
 #include <windrow/tflm/log.hpp>
 
+/// Later releases of that project have their names in here too.
+namespace tflite::micro {
+using namespace ::tflite;
+}  // namespace tflite::micro
+
 /// Keeps a class with a virtual destructor from linking the heap. It is then never `new`ed.
 #ifdef TF_LITE_STATIC_MEMORY
 #define TF_LITE_REMOVE_VIRTUAL_DELETE \

@@ -7,6 +7,7 @@
 #include <new>
 #include <windrow/core/bytes.hpp>
 #include <windrow/graph/tensor_info.hpp>
+#include <windrow/tflm/checks.hpp>
 
 namespace windrow::detail::tflm {
 

@@ -1,5 +1,5 @@
 /// \file
-/// The macros in which TensorFlow Lite Micro's examples write their tests.
+/// The macros in which TensorFlow Lite Micro's older examples write their tests.
 #pragma once
 
 #include <windrow/tflm/error_reporter.hpp>
@@ -12,6 +12,12 @@ extern int tests_failed;
 extern bool did_test_fail;
 
 }  // namespace micro_test
+
+namespace tflite {
+
+inline void InitializeTest() { InitializeTarget(); }
+
+}  // namespace tflite
 
 namespace windrow::detail::tflm {
 
@@ -27,11 +33,10 @@ inline bool end_test() noexcept {
 }
 
 /// Scripts look for the last line.
-inline TfLiteStatus end_tests() noexcept {
-  using namespace micro_test;
-  MicroPrintf("%d/%d tests passed", tests_passed, tests_passed + tests_failed);
-  MicroPrintf("~~~%s~~~\n", tests_failed == 0 ? "ALL TESTS PASSED" : "SOME TESTS FAILED");
-  return tests_failed == 0 ? kTfLiteOk : kTfLiteError;
+inline TfLiteStatus end_tests(int passed, int failed) noexcept {
+  MicroPrintf("%d/%d tests passed", passed, passed + failed);
+  MicroPrintf("~~~%s~~~\n", failed == 0 ? "ALL TESTS PASSED" : "SOME TESTS FAILED");
+  return failed == 0 ? kTfLiteOk : kTfLiteError;
 }
 
 inline void expect(bool holds, const char* claim, const char* file, int line) noexcept {
@@ -53,8 +58,8 @@ constexpr bool is_near(auto a, auto b, auto tolerance) noexcept {
   bool micro_test::did_test_fail = false;                             \
   int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) { \
     ::tflite::InitializeTarget();
-#define TF_LITE_MICRO_TESTS_END                \
-  return ::windrow::detail::tflm::end_tests(); \
+#define TF_LITE_MICRO_TESTS_END                                                                  \
+  return ::windrow::detail::tflm::end_tests(micro_test::tests_passed, micro_test::tests_failed); \
   }
 
 /// Runs the block that follows, once.

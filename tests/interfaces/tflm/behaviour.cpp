@@ -82,6 +82,7 @@ TEST_CASE("a tensor tells its type, shape and quantisation") {
   CHECK(affine.scale->data[0] == 1 / 256.0F);
   CHECK(affine.zero_point->data[0] == -128);
   CHECK(app.interpreter.typed_output_tensor<std::int8_t>(0) == output.data.int8);
+  CHECK(tflite::micro::GetTensorData<std::int8_t>(&output) == output.data.int8);
   CHECK(app.interpreter.typed_input_tensor<float>(0) == nullptr);
   CHECK(take_log() == "");
 }

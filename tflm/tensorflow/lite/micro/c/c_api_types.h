@@ -1,0 +1,1 @@
+#include <windrow/tflm/types.h>
