@@ -2,6 +2,7 @@
 /// The resolvers that applications fill.
 #pragma once
 
+#include <windrow/core/operator_names.hpp>
 #include <windrow/tflm/error_reporter.hpp>
 #include <windrow/tflm/operators.hpp>
 
@@ -9,7 +10,7 @@ namespace tflite {
 
 /// Has room for `capacity` operators, and an `Add...` call for each row of `operators.hpp`. A call
 /// that fails says why.
-template <unsigned capacity>
+template <unsigned capacity = 128>
 class MicroMutableOpResolver : public MicroOpResolver {
  public:
   MicroMutableOpResolver() = default;
@@ -28,7 +29,7 @@ class MicroMutableOpResolver : public MicroOpResolver {
   }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-#define WINDROW_ADD_BUILTIN(Add, Register, Op)                                        \
+#define WINDROW_ADD_BUILTIN(Add, Register, Op, Code)                                  \
   template <windrow::TypeSet set = windrow::TypeSet{}>                                \
   TfLiteStatus Add(const TFLMRegistration& registration = Register<set>()) noexcept { \
     return add(windrow::ops::Op::signature.name, &registration, {room_, capacity});   \
@@ -49,6 +50,14 @@ class MicroMutableOpResolver : public MicroOpResolver {
 #undef WINDROW_ADD_CUSTOM
 #undef WINDROW_ADD_SIGNAL
 
+  /// How applications from before 2021 add. The versions are not looked at: each node's own options
+  /// are.
+  TfLiteStatus AddBuiltin(BuiltinOperator code, const TFLMRegistration& registration,
+                          int /*least_version*/ = 1, int /*greatest_version*/ = 1) noexcept {
+    const windrow::OperatorId id{windrow::Format::Tflite, code};
+    return add(windrow::detail::name_of(id), &registration, {room_, capacity});
+  }
+
   /// `name` must be that of the operator's signature.
   TfLiteStatus AddCustom(const char* name, const TFLMRegistration* registration) noexcept {
     return add(name != nullptr ? name : "", registration, {room_, capacity});
@@ -58,6 +67,7 @@ class MicroMutableOpResolver : public MicroOpResolver {
   /// These add nothing, so an application that lists more than its model uses still runs. A model
   /// that does use one is refused by `AllocateTensors`, which names it.
   ///@{
+  TfLiteStatus AddBasicClassifier() noexcept { return kTfLiteOk; }
   TfLiteStatus AddCircularBuffer() noexcept { return kTfLiteOk; }
   TfLiteStatus AddDecode() noexcept { return kTfLiteOk; }
   TfLiteStatus AddDelay() noexcept { return kTfLiteOk; }
@@ -81,7 +91,7 @@ class AllOpsResolver : public MicroMutableOpResolver<144> {
  public:
   template <windrow::TypeSet set = windrow::TypeSet{}>
   AllOpsResolver() noexcept {
-#define WINDROW_ADD(Add, Register, Op) Add<set>();
+#define WINDROW_ADD(Add, ...) Add<set>();
     WINDROW_TFLM_BUILTINS(WINDROW_ADD)
     WINDROW_TFLM_SIGNAL_OPERATORS(WINDROW_ADD)
 #undef WINDROW_ADD

@@ -128,6 +128,29 @@ TEST_CASE("a resolver refuses a repeat, an overflow and a stranger, and can be c
   CHECK(take_log() == Contains("(ADD)"));
 }
 
+TEST_CASE("an older application adds an operator by its code") {
+  tflite::MicroMutableOpResolver resolver;
+  Application app{frame_mix, resolver}, usual{frame_mix};
+  namespace older = tflite::ops::micro;
+  CHECK(resolver.AddBuiltin(tflite::BuiltinOperator_MUL, older::Register_RESHAPE()) ==
+        kTfLiteError);
+  CHECK(take_log() == "cannot add MUL: the registration is not of that operator\r\n");
+  resolver.AddBuiltin(tflite::BuiltinOperator_RESHAPE, older::Register_RESHAPE());
+  resolver.AddBuiltin(tflite::BuiltinOperator_ADD, older::Register_ADD_INT8(), 1, 2);
+  resolver.AddBuiltin(tflite::BuiltinOperator_STRIDED_SLICE, older::Register_STRIDED_SLICE(), 2);
+  REQUIRE(app.interpreter.AllocateTensors() == kTfLiteOk);
+  REQUIRE(usual.interpreter.AllocateTensors() == kTfLiteOk);
+  CHECK(infer(app.interpreter) == infer(usual.interpreter));
+}
+
+// Each code has the schema's name, by which `AddBuiltin` also knows its operator.
+#define CHECK_CODE(Add, Register, Op, Code)                                          \
+  static_assert(std::string_view{#Code}.substr(sizeof "BuiltinOperator") ==          \
+                    windrow::ops::Op::signature.name &&                              \
+                windrow::detail::name_of({windrow::Format::Tflite, tflite::Code}) == \
+                    windrow::ops::Op::signature.name);
+WINDROW_TFLM_BUILTINS(CHECK_CODE)
+
 /// Stands in for RESHAPE, under a name of its own, and leaves the shape alone.
 struct Unshaped {
   static constexpr windrow::Signature signature{

@@ -1,0 +1,1 @@
+#include "../../micro/debug_log.h"

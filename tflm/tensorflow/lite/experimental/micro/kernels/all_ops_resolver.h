@@ -1,0 +1,1 @@
+#include "../../../micro/kernels/all_ops_resolver.h"

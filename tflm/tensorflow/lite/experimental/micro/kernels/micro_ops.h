@@ -1,0 +1,1 @@
+#include "../../../micro/kernels/micro_ops.h"

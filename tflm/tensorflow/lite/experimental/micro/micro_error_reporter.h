@@ -1,0 +1,1 @@
+#include "../../micro/micro_error_reporter.h"

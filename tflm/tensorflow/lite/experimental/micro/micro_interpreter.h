@@ -1,0 +1,1 @@
+#include "../../micro/micro_interpreter.h"

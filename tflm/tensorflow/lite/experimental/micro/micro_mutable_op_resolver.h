@@ -1,0 +1,1 @@
+#include "../../micro/micro_mutable_op_resolver.h"

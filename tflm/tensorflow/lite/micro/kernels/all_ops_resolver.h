@@ -1,0 +1,1 @@
+#include "../all_ops_resolver.h"
