@@ -55,9 +55,29 @@ def test_behaviour(every_operator: Path) -> None:
 def test_an_application_keeps_its_own_port(tmp_path: Path) -> None:
     call(*QUICK, HERE / "tflm/own_port.cpp", cwd=tmp_path)
     lines = call(tmp_path / "a.out", status=1).replace(f"{HERE}/", "").split("<\r\n")
-    assert lines[:3] == ["<ready", "<Testing Clock", "<Testing Wrong"]
+    assert lines[:3] == ["<100% %s", "<Testing Clock", "<Testing Wrong"]
     assert lines[3].startswith("<(1) > (2) failed at tflm/own_port.cpp:")
     assert lines[4:] == ["<1/2 tests passed", "<~~~SOME TESTS FAILED~~~\n", ""]
+
+
+@pytest.mark.parametrize(
+    ("flags", "percent"),
+    [
+        ([], "%%"),
+        (["-DWINDROW_TFLM_PLAIN_DEBUG_LOG", "-includetensorflow/lite/micro/debug_log.h"], "%"),
+    ],
+)
+def test_an_older_port_gets_finished_text(tmp_path: Path, flags: list[str], percent: str) -> None:
+    (tmp_path / "port.cpp").write_text("""
+        #include <cstdio>
+        extern "C" void DebugLog(const char* text) { std::fputs(text, stdout); }
+    """)
+    (tmp_path / "main.cpp").write_text("""
+        #include "tensorflow/lite/micro/micro_log.h"
+        int main() { MicroPrintf("%s %247.1f%%", "score", 2.5); }
+    """)
+    call(*QUICK, *flags, "port.cpp", "main.cpp", cwd=tmp_path)
+    assert call(tmp_path / "a.out") == f"score {2.5:247}{percent}\r\n"
 
 
 def test_a_suite_tells_each_check_that_fails(tmp_path: Path) -> None:

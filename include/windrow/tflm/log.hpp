@@ -13,17 +13,35 @@ namespace windrow::detail::tflm {
 
 inline DebugLogCallback log_callback = nullptr;
 
+#ifdef WINDROW_TFLM_PLAIN_DEBUG_LOG
+inline constexpr bool debug_log_takes_a_format = false;
+
+inline void call_own_debug_log(const char* text) noexcept { own_debug_log(text); }
+#else
+inline constexpr bool debug_log_takes_a_format = true;
+
+inline void call_own_debug_log(const char* format, ...) noexcept {
+  std::va_list none;
+  va_start(none, format);
+  own_debug_log(format, none);
+  va_end(none);
+}
+#endif
+
 /// Gathers letters, and passes them on in as few pieces as it can.
 class LogLine {
  public:
   static void put(void* context, char letter) noexcept {
     LogLine& line = *static_cast<LogLine*>(context);
-    if (line.length_ + 1 == sizeof line.text_) line.flush();
+    if (line.length_ + 2 >= sizeof line.text_) line.flush();
+    if (letter == '%' && debug_log_takes_a_format && own_debug_log != nullptr)
+      line.text_[line.length_++] = '%';
     line.text_[line.length_++] = letter;
   }
 
   void flush() noexcept {
     text_[std::exchange(length_, 0)] = '\0';
+    if (own_debug_log != nullptr) return call_own_debug_log(text_);
     (log_callback != nullptr ? log_callback : write_to_standard_error)(text_);
   }
 
@@ -32,8 +50,9 @@ class LogLine {
   std::size_t length_ = 0;
 };
 
+/// Even `DebugLog` gets finished text, since its older form has the same linker name and takes no
+/// arguments to format.
 inline void log(const char* format, std::va_list arguments) noexcept {
-  if (own_debug_log != nullptr) return own_debug_log(format, arguments);
   LogLine line;
   Formatter{LogLine::put, &line, arguments}.print(format);
   line.flush();

@@ -15,7 +15,11 @@ namespace windrow::detail::tflm {
 
 // Each is the application's function of that linker name, or null. A default under the name itself
 // would clash with a definition in a file that includes this one.
+#ifdef WINDROW_TFLM_PLAIN_DEBUG_LOG
+[[gnu::weakref("DebugLog"), maybe_unused]] static void own_debug_log(const char*);
+#else
 [[gnu::weakref("DebugLog"), maybe_unused]] static void own_debug_log(const char*, std::va_list);
+#endif
 [[gnu::weakref("_ZN6tflite16InitializeTargetEv"), maybe_unused]] static void
 own_initialize_target();
 [[gnu::weakref("_ZN6tflite16ticks_per_secondEv"), maybe_unused]] static std::uint32_t

@@ -15,7 +15,7 @@ extern "C" void DebugLog(const char* format, va_list arguments) {
 }
 
 namespace tflite {
-void InitializeTarget() { MicroPrintf("ready"); }
+void InitializeTarget() { MicroPrintf("%d%% %s", 100, "%s"); }
 uint32_t ticks_per_second() { return 500; }
 }  // namespace tflite
 // NOLINTEND(readability-identifier-naming)
