@@ -3,6 +3,8 @@
 /// runs, and a session with its threads.
 #pragma once
 
+#include <unistd.h>
+
 #include <windrow/host/package.hpp>
 #include <windrow/host/session.hpp>
 #include <windrow/host/thread_pool.hpp>
@@ -15,6 +17,7 @@ namespace windrow::bindings {
 inline Result<OwnedModel, Failure> open_path(const std::filesystem::path& path,
                                              const tables::Table& table,
                                              const OpenOptions& options) {
+  if (path.empty()) return Failure{Error::System, "cannot read: the path is empty"};
   std::error_code ignored;  // Opening it as a file will give the reason.
   return std::filesystem::is_directory(path, ignored)
              ? open_package(path, table.operators, options)
@@ -36,6 +39,10 @@ inline std::string_view name_of(const PortInfo& port) {
 
 class Runner {
  public:
+  ~Runner() {
+    if (was_forked()) abandon_pool();
+  }
+
   Failure start(const OwnedModel& model, Index threads) {
     if (threads < 1 || threads > ThreadPool::max_threads)
       return {Error::OutOfRange, "threads: expected 1 to " +
@@ -44,13 +51,17 @@ class Runner {
     auto created = Session::create(model);
     WINDROW_TRY(created);
     session = std::move(*created);
-    pool_ = std::make_unique<ThreadPool>(threads);
-    session.set_scheduler(*pool_);
+    use_pool(std::make_unique<ThreadPool>(threads));
     return {};
   }
 
-  /// Settles the outputs' shapes.
+  /// Settles the outputs' shapes. It comes before each run.
   Failure plan() {
+    if (was_forked()) {
+      auto own = std::make_unique<ThreadPool>(pool_->threads());
+      abandon_pool();
+      use_pool(std::move(own));
+    }
     const Status status = session.plan();
     // Only a run tells why a plan found no memory. It stops there.
     return status.subject == Subject::PlanStorage ? session.execute() : status;
@@ -59,7 +70,21 @@ class Runner {
   Session session;
 
  private:
+  void use_pool(std::unique_ptr<ThreadPool> pool) {
+    pool_ = std::move(pool);
+    process_ = getpid();
+    session.set_scheduler(*pool_);
+  }
+
+  [[nodiscard]] bool was_forked() const {
+    return pool_ != nullptr && pool_->threads() > 1 && process_ != getpid();
+  }
+
+  /// Its workers are in the parent process, so waking or joining them would never end.
+  void abandon_pool() { [[maybe_unused]] const ThreadPool* const leaked = pool_.release(); }
+
   std::unique_ptr<ThreadPool> pool_;
+  decltype(getpid()) process_{};
 };
 
 }  // namespace windrow::bindings

@@ -23,9 +23,12 @@ Result<OwnedModel, Failure> load_source(nb::handle source, const tables::Table& 
     return bindings::load_copy(file, table, options);
   }
   std::filesystem::path path;
-  if (!nb::try_cast(source, path))
+  if (!nb::try_cast(source, path)) {
+    if (nb::isinstance<nb::str>(source) || nb::hasattr(source, "__fspath__"))
+      throw Refusal{"the path holds a null, or another character that no file's name can"};
     nb::raise_type_error("expected a path or a file's bytes, got %s",
                          nb::inst_name(source).c_str());
+  }
   const nb::gil_scoped_release without_the_lock;
   return bindings::open_path(path, table, options);
 }
@@ -98,6 +101,11 @@ void define(nb::module_& module) {
 
   nb::class_<ModelFile>(module, "File")
       .def(nb::init<nb::bytes>())
+      .def("__reduce__",
+           [](const ModelFile& /*file*/) {
+             throw nb::type_error(
+                 "cannot pickle an Interpreter; make another from the model's file");
+           })
       .def("subgraphs", &ModelFile::subgraphs)
       .def("signatures", &ModelFile::signatures)
       .def("tensor", &ModelFile::tensor);

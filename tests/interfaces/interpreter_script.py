@@ -80,6 +80,23 @@ def resizing(make: Make) -> Any:
     return [first, before, after, infer(interpreter, noise((3, 1, 128, 1), 1)), first]
 
 
+def resizing_an_output(make: Make) -> Any:
+    interpreter = make(model_path=str(WAVEFORMS))
+    interpreter.resize_tensor_input(0, [2, 1, 128, 1])
+    interpreter.resize_tensor_input(interpreter.get_output_details()[0]["index"], [7, 7])
+    interpreter.allocate_tensors()
+    return infer(interpreter, noise((2, 1, 128, 1)))
+
+
+def sources(make: Make) -> Any:
+    forms: list[dict[str, Any]] = [
+        {"model_path": bytes(WAVEFORMS)},
+        {"model_path": str(WAVEFORMS), "model_content": b""},
+        {"model_path": "", "model_content": WAVEFORMS.read_bytes()},
+    ]
+    return [make(**form).get_input_details()[0]["name"] for form in forms]
+
+
 def views(make: Make) -> Any:
     interpreter = make(model_path=str(WAVEFORMS))
     interpreter.allocate_tensors()
@@ -159,7 +176,17 @@ def mistakes(make: Make) -> Any:
     return answers
 
 
-SCRIPTS = [details, resizing, views, preserved, state, signatures, mistakes]
+SCRIPTS = [
+    details,
+    resizing,
+    resizing_an_output,
+    sources,
+    views,
+    preserved,
+    state,
+    signatures,
+    mistakes,
+]
 
 
 def write_two_signatures(tf: Any) -> None:

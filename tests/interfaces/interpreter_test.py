@@ -1,13 +1,14 @@
 """`windrow.Interpreter`, against what `tf.lite.Interpreter` answered."""
 
 import json
+import pickle
 from typing import Any
 
 import numpy as np
 import pytest
 from cases import Case, Refused, Runs, every_case
 from installed import FIXTURES, WAVEFORMS
-from interpreter_script import RECORD, SCRIPTS, plain
+from interpreter_script import LSTM, RECORD, SCRIPTS, SIGNATURES, infer, noise, plain
 
 import windrow
 
@@ -51,6 +52,53 @@ def test_what_it_lacks_is_named() -> None:
     interpreter.invoke()
     with pytest.raises(windrow.Error, match="experimental_preserve_all_tensors"):
         interpreter.get_tensor(interpreter.get_output_details()[0]["index"] - 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind", "words"),
+    [
+        ({"model_path": WAVEFORMS.read_bytes()}, windrow.Error, "bytes go in model_content"),
+        ({"model_path": ""}, windrow.Error, "give either"),
+        ({"model_content": str(WAVEFORMS)}, TypeError, "model_content: expected a file's bytes"),
+    ],
+)
+def test_a_wrong_source_is_named(arguments: Any, kind: Any, words: str) -> None:
+    with pytest.raises(kind, match=words):
+        windrow.Interpreter(**arguments)
+
+
+def test_state_and_pickling_are_refused_by_name() -> None:
+    interpreter = windrow.Interpreter(LSTM, experimental_preserve_all_tensors=True)
+    interpreter.allocate_tensors()
+    interpreter.invoke()
+    with pytest.raises(windrow.Error, match="it is state"):
+        interpreter.get_tensor(1)
+    with pytest.raises(TypeError, match="cannot pickle an Interpreter"):
+        pickle.dumps(interpreter)
+
+
+def test_either_byte_order_gives_the_same() -> None:
+    runner = windrow.Interpreter(SIGNATURES).get_signature_runner("scale")
+    for order in "<>":
+        got = runner(x=np.array([[1, 2]], f"{order}f4"), by=np.array(3, f"{order}f4"))
+        assert got["y"].tolist() == [[13, 26]]
+
+
+@pytest.mark.parametrize("preserves", [False, True])
+def test_a_view_that_is_held_follows_each_run(preserves: bool) -> None:
+    """TensorFlow Lite refuses to run while one is held."""
+    held = windrow.Interpreter(WAVEFORMS, experimental_preserve_all_tensors=preserves)
+    usual = windrow.Interpreter(WAVEFORMS)
+    for rows in (1, 3):
+        for interpreter in (held, usual):
+            interpreter.resize_tensor_input(0, [rows, 1, 128, 1])
+            interpreter.allocate_tensors()
+        views = []
+        for seed in range(3):
+            views.append(held.tensor(held.get_output_details()[0]["index"])())
+            x = noise((rows, 1, 128, 1), seed) >> 2 * seed
+            infer(held, x)
+            assert all(np.array_equal(view, infer(usual, x)) for view in views)
 
 
 def test_a_view_outlives_its_interpreter() -> None:

@@ -3,8 +3,10 @@
 import gc
 import os
 import random
+import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -174,6 +176,8 @@ def test_a_wrong_argument_is_named(inputs: Any, out: Any, kind: Any, words: str)
         (b"", {}, windrow.Error, "empty"),
         ("no such file", {}, windrow.Error, "no such file: cannot read"),
         (os.fsdecode(b"caf\xe9"), {}, windrow.Error, "cannot read"),
+        ("", {}, windrow.Error, "the path is empty"),
+        (f"{FRAME_MIX}\0", {}, windrow.Error, "the path holds a null"),
         (FIXTURES / "unsupported.tflite", {}, windrow.Error, "unsupported"),
         (FRAME_MIX, {"threads": 0}, windrow.Error, "threads: expected 1 to"),
         (FRAME_MIX, {"back_end": "z80"}, windrow.Error, 'no back end is named "z80"'),
@@ -224,6 +228,26 @@ def test_threads_may_share_a_model() -> None:
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(is_right, range(8)))
+
+
+@pytest.mark.parametrize("runs", [0, 3])
+def test_a_forked_child_may_run_and_drop_a_model_with_threads(runs: int) -> None:
+    model = windrow.Model(WAVEFORMS, threads=3)
+    x = np.random.default_rng(3).integers(-128, 128, (500, 1, 128, 1), np.int8)
+    model.resize(0, x.shape)
+    (wanted,) = model.run(x)
+    time.sleep(0.05)  # For the workers to fall asleep.
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            signal.alarm(30)
+            for _ in range(runs):
+                assert np.array_equal(model.run(x)[0], wanted)
+            del model
+            status = 0
+        finally:
+            os._exit(status)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_the_lock_is_released_while_running() -> None:

@@ -50,8 +50,8 @@ enum {
 typedef struct windrow_model windrow_model;
 typedef struct windrow_session windrow_session;
 
-/** A struct that may grow starts with its own size: `windrow_options options = {sizeof options};`.
- * Zero or null stands for the default. */
+/** A struct that may grow starts with its own size. Zero or null stands for the default:
+ * `windrow_options options = {.struct_size = sizeof options};`. */
 typedef struct windrow_options {
   size_t struct_size;
   const char* signature; /**< Of a .tflite or .circle file. By default, its first subgraph. */

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from operator import index as as_index
-from os import PathLike
+from os import PathLike, fsdecode
 from pathlib import Path
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._core import Error, File, Model
 from ._subgraph import Array, Details, Subgraph
+
+AnyPath: TypeAlias = str | bytes | PathLike[str]
 
 MAX_BYTES = 1 << 32  # TensorFlow Lite has no cap, and a file can hold half of this.
 
@@ -23,7 +25,7 @@ class Interpreter:
 
     def __init__(
         self,
-        model_path: str | PathLike[str] | None = None,
+        model_path: AnyPath | None = None,
         model_content: bytes | bytearray | memoryview | None = None,
         experimental_delegates: Sequence[object] | None = None,
         num_threads: int | None = None,
@@ -37,17 +39,17 @@ class Interpreter:
         if num_threads is not None and not isinstance(num_threads, int):
             raise Error(f"num_threads must be an int, and not {num_threads!r}")
         self._threads = 1 if num_threads is None else num_threads
-        self._keeps_tensors = experimental_preserve_all_tensors
         self._content = content_of(model_path, model_content)
         try:
             model = self._load(None)
         except Error as error:
-            raise Error(f"{model_path}: {error}" if model_path else error) from None
+            raise Error(f"{fsdecode(model_path)}: {error}" if model_path else error) from None
 
         file = File(self._content)
         self._signatures = file.signatures()
         self._subgraphs = [
-            Subgraph(file, self._content, *each) for each in enumerate(file.subgraphs())
+            Subgraph(file, self._content, experimental_preserve_all_tensors, *each)
+            for each in enumerate(file.subgraphs())
         ]
         self._first = self._subgraphs[0]
         self._first.model = model
@@ -95,8 +97,8 @@ class Interpreter:
         return subgraph.view(as_index(tensor_index)).copy()
 
     def tensor(self, tensor_index: SupportsIndex) -> Callable[[], Array]:
-        """A function that gives the tensor with no copy. Call it anew after each run."""
-        return lambda: self._first.view(as_index(tensor_index))
+        """A function that gives the tensor with no copy. Call it anew after a resize."""
+        return lambda: self._first.lend(as_index(tensor_index))
 
     def reset_all_variables(self) -> None:
         """Has the next run begin from the starting state, resource variables included."""
@@ -133,7 +135,7 @@ class Interpreter:
     def _run(self, subgraph: Subgraph) -> None:
         if subgraph.is_allocated and not (self._ran and self._ran[-1] is subgraph):
             self._turn_to(subgraph)
-        subgraph.run(self._keeps_tensors)
+        subgraph.run()
 
     def _turn_to(self, subgraph: Subgraph) -> None:
         """Signatures share variables, so it takes those of all that have run since it did."""
@@ -178,14 +180,22 @@ class SignatureRunner:
         return {name: self._subgraph.details(index) for name, index in self._outputs.items()}
 
 
-def content_of(
-    path: str | PathLike[str] | None, content: bytes | bytearray | memoryview | None
-) -> bytes:
-    if content is not None and path is None:
-        return content if isinstance(content, bytes) else bytes(memoryview(content))
-    if path is None or content is not None:
+def content_of(path: AnyPath | None, content: bytes | bytearray | memoryview | None) -> bytes:
+    """As in TensorFlow Lite, the one that is left out may be empty instead."""
+    if content is not None and not isinstance(content, bytes):
+        try:
+            content = bytes(memoryview(content))
+        except TypeError:
+            kind = type(content).__name__
+            raise TypeError(f"model_content: expected a file's bytes, got {kind}") from None
+    if not path and content is not None:
+        return content
+    if not path or content:
         raise Error("give either model_path or model_content")
+    name = fsdecode(path)
+    if "\0" in name:
+        raise Error("model_path holds a null byte; a file's bytes go in model_content")
     try:
-        return Path(path).read_bytes()
+        return Path(name).read_bytes()
     except OSError as error:
-        raise Error(f"{path}: cannot read: {error.strerror}") from None
+        raise Error(f"{name}: cannot read: {error.strerror}") from None

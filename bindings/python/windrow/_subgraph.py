@@ -38,15 +38,22 @@ class Subgraph:
     """Keeps an array for each input and output. Without a model, it can only be described."""
 
     def __init__(
-        self, file: File, content: bytes, index: int, layout: tuple[int, list[int], list[int]]
+        self,
+        file: File,
+        content: bytes,
+        keeps_tensors: bool,
+        index: int,
+        layout: tuple[int, list[int], list[int]],
     ) -> None:
         self._file, self._content, self._index = file, content, index
+        self._keeps_tensors = keeps_tensors
         self.size, self.input_indices, self.output_indices = layout
         self.model: Model | None = None
         self.is_allocated = False
         self._shapes: dict[int, tuple[int, ...]] = {}  # Of the inputs that were resized.
         self._inputs: dict[int, Array] = {}
         self._results: dict[int, Array] = {}
+        self._lent: dict[int, Array] = {}  # The results that a script may hold on to.
         self._arguments: list[Array] = []
 
     def stored(self, index: int) -> StoredTensor:
@@ -76,8 +83,11 @@ class Subgraph:
         }
 
     def resize(self, index: int, shape: tuple[int, ...]) -> None:
+        """Scripts also resize outputs, to no effect: their shapes follow from the inputs'."""
         assert self.model is not None
         if index not in self.input_indices:
+            if index in self.output_indices:
+                return
             raise Error(f"tensor {index} is no input; the inputs are {self.input_indices}")
         if self.is_allocated and shape == self._inputs[index].shape:
             return
@@ -96,6 +106,7 @@ class Subgraph:
             if index not in self._inputs or self._inputs[index].shape != port.shape:
                 self._inputs[index] = np.zeros(port.shape, port.dtype)
         self._arguments = [self._inputs[index] for index in self.input_indices]
+        self._update_lent()
         self.is_allocated = True
 
     def write(self, index: int, value: ArrayLike) -> None:
@@ -104,7 +115,8 @@ class Subgraph:
         if (held := self._inputs.get(index)) is None:
             raise Error(f"tensor {index} is no input; the inputs are {self.input_indices}")
         array = np.asarray(value)
-        if array.dtype != held.dtype or array.shape != held.shape:
+        is_same_type = array.dtype == held.dtype or array.dtype == held.dtype.newbyteorder()
+        if not is_same_type or array.shape != held.shape:
             raise Error(
                 f"cannot set tensor {index}, {self.stored(index).name!r}: "
                 f"expected {held.dtype} {held.shape}, got {array.dtype} {array.shape}"
@@ -119,15 +131,30 @@ class Subgraph:
                 return self._results[index]
         return self._constant(index)
 
-    def run(self, keeps_tensors: bool) -> None:
+    def lend(self, index: int) -> Array:
+        """A view that later runs keep up to date, for as long as its shape stays."""
+        array = self.view(index)
+        if array is self._results.get(index):
+            self._lent[index] = array
+        return array
+
+    def run(self) -> None:
         if not self.is_allocated or self.model is None:
             raise Error("cannot invoke before allocate_tensors()")
-        if keeps_tensors:
+        if self._keeps_tensors:
             outputs = self.model._run_keeping_tensors(*self._arguments, tensors=self._results)
         else:
             outputs = self.model.run(*self._arguments)
         for position, index in enumerate(self.output_indices):
             self._results[index] = outputs[position]
+        if self._lent:
+            self._update_lent()
+
+    def _update_lent(self) -> None:
+        for index, lent in self._lent.items():
+            if (result := self._results.get(index)) is not None and result.shape == lent.shape:
+                lent[...] = result
+                self._results[index] = lent
 
     def _constant(self, index: int) -> Array:
         stored = self.stored(index)
@@ -135,6 +162,8 @@ class Subgraph:
         named = f"tensor {index}, {stored.name!r},"
         if not data and (index in self.input_indices or index in self.output_indices):
             raise Error(f"{named} has no values before allocate_tensors()")
+        if not data and self._keeps_tensors:
+            raise Error(f"{named} has no values: it is state, or invoke() has not computed it")
         if not data:
             raise Error(
                 f"{named} is not kept; experimental_preserve_all_tensors=True keeps "
