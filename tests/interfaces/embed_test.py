@@ -86,6 +86,8 @@ def test_it_replaces_only_its_own_files(tmp_path: Path) -> None:
         (WAVEFORMS, "my-net", 2, "identifier"),
         (WAVEFORMS, "../net", 2, "identifier"),
         (WAVEFORMS, "", 2, "identifier"),
+        (WAVEFORMS, "features", 1, "features.h would hide the C library's header"),
+        (WAVEFORMS, "Signal", 1, "would hide"),
         (FIXTURES / "unsupported.tflite", "net", 1, "unsupported"),
         (FIXTURES / "runtime_slice.tflite", "net", 1, "shapes depend on its inputs"),
     ],

@@ -159,9 +159,21 @@ Failure expect_replaceable(const std::filesystem::path& path) {
       path, {Error::Taken, "exists, and `windrow embed --c` did not write it; pick another name"});
 }
 
+/// Its folder goes on the include path, where NAME.h would be found before the C library's header.
+/// Some file systems ignore case.
+Failure expect_no_system_header(const std::string& name) {
+  constexpr std::string_view headers =
+      " ALLOCA ASSERT COMPLEX CTYPE ENDIAN ERRNO FEATURES FENV FLOAT INTTYPES LIMITS LOCALE MATH"
+      " NEWLIB PTHREAD SCHED SETJMP SIGNAL STDALIGN STDARG STDATOMIC STDBOOL STDDEF STDINT STDIO"
+      " STDLIB STRING STRINGS TGMATH THREADS TIME UCHAR UNISTD WCHAR WCTYPE ";
+  if (headers.find(' ' + upper_case(name) + ' ') == std::string_view::npos) return {};
+  return {Error::Taken, name + ".h would hide the C library's header; pick another name"};
+}
+
 }  // namespace
 
 Failure embed_c(const Options& options) {
+  WINDROW_TRY(expect_no_system_header(options.c_name));
   const auto bytes = read_capped(options.model, options);
   WINDROW_TRY(bytes);
   const auto model = load_bytes(*bytes, options);
