@@ -18,8 +18,9 @@ LEAST_ARENAS = [
     ("real-models/pretrainedresnet-quant-input-0", 55008),
     ("real-models/vww-96-int8-input-0", 100720),
 ]
-# That ESPHome gives these on its 32-bit boards.
-WAKE_WORD_ARENAS = [
+# That Espressif's example and ESPHome give these on their 32-bit boards.
+PUBLISHED_ARENAS = [
+    ("real-models/person-detect-input-0", 81 * 1024),
     ("wild-models/micro-wake-word-v1-okay-nabu", 45672),
     ("wild-models/micro-wake-word-v2-hey-jarvis", 22860),
     ("wild-models/voice-assistant-okay-nabu", 37000),
@@ -47,7 +48,7 @@ def test_conformance(case: Case, on_board: Callable[[bytes], str]) -> None:
 
 
 @needs_cases
-@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS + LEAST_ARENAS + WAKE_WORD_ARENAS)
+@pytest.mark.parametrize(("name", "arena"), tflm_cases.ARENAS + LEAST_ARENAS + PUBLISHED_ARENAS)
 def test_the_examples_arenas_suffice(
     name: str, arena: int, on_board: Callable[[bytes], str]
 ) -> None:

@@ -16,7 +16,7 @@ ARENAS = [
     *(("real-models/hello-world-float-input-0", size) for size in (2000, 3000)),
     *(("real-models/micro-speech-quantized-input-0", size) for size in (10 * 1024, 28584)),
     ("tflite-signal/yes-30ms", 28584),
-    ("real-models/person-detect-input-0", 136 * 1024),
+    *(("real-models/person-detect-input-0", size * 1024) for size in (100, 136)),
     ("wild-models/tflm-keyword-svdf", 21 * 1024),
     ("wild-models/tflm-dtln", 16 * 1024),
 ]

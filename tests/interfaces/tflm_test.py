@@ -24,13 +24,17 @@ def every_operator(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return made
 
 
+def runner(program: Path) -> Callable[[bytes], str]:
+    return lambda request: subprocess.run(
+        program, input=request, capture_output=True, check=True, timeout=120
+    ).stderr.decode()
+
+
 @pytest.fixture(scope="module")
 def on_host(every_operator: Path) -> Callable[[bytes], str]:
     program = every_operator.with_name("run_on_host")
     call(*QUICK, HERE / "tflm/run_on_host.cpp", every_operator, "-o", program)
-    return lambda request: subprocess.run(
-        program, input=request, capture_output=True, check=True, timeout=120
-    ).stderr.decode()
+    return runner(program)
 
 
 @every_case(tflm_cases.is_for_firmware)
@@ -44,6 +48,16 @@ def test_the_examples_arenas_suffice(
     name: str, arena: int, on_host: Callable[[bytes], str]
 ) -> None:
     tflm_cases.check(named(name), on_host, arena)
+
+
+@needs_cases
+def test_they_suffice_with_this_cpus_vectors(tmp_path: Path) -> None:
+    sources = f"-include{HERE}/tflm/example_operators.cpp", HERE / "tflm/run_on_host.cpp"
+    call(*CXX, INCLUDE, "-march=native", *sources, cwd=tmp_path)
+    for name, arena in tflm_cases.ARENAS:
+        if re.search("speech|person", name):
+            for size in (arena, 0):
+                tflm_cases.check(named(name), runner(tmp_path / "a.out"), size)
 
 
 def test_behaviour(every_operator: Path) -> None:

@@ -32,13 +32,7 @@ class CompactModel {
   WINDROW_INLINE static Result<CompactModel> load(const Source& source, Memory memory,
                                                   const OperatorSet& operators,
                                                   Memory workspace = {}) noexcept {
-    CompactModel model;
-    Status status;
-    detail::LoadingRoom room{memory, workspace};
-    const auto* const loaded = load_into(room, source, operators, {.io_in_arena = true}, status);
-    model.compact(loaded, room, memory, workspace.size(), status);
-    if (!status) return status;
-    return model;
+    return load_with({.io_in_arena = true}, source, memory, operators, workspace);
   }
 
   /// A model views its source, so the source may not be a temporary that owns its bytes.
@@ -93,6 +87,19 @@ class CompactModel {
   void reset() noexcept { started_ = false; }
 
   /// \cond
+  template <ModelSource Source>
+  WINDROW_INLINE static Result<CompactModel> load_with(PlanOptions options, const Source& source,
+                                                       Memory memory, const OperatorSet& operators,
+                                                       Memory workspace) noexcept {
+    CompactModel model;
+    Status status;
+    detail::LoadingRoom room{memory, workspace};
+    const auto* const loaded = load_into(room, source, operators, options, status);
+    model.compact(loaded, room, memory, workspace.size(), status);
+    if (!status) return status;
+    return model;
+  }
+
   // For an allocator that lays the parts out itself.
   [[nodiscard]] detail::CompactHead& head() const noexcept { return *head_; }
   [[nodiscard]] Byte* program() const noexcept { return program_; }

@@ -17,6 +17,9 @@ struct PlanOptions {
   /// Put inputs and outputs in the arena, where their space is reused: the least memory, but a
   /// run destroys its inputs, and writing the next inputs destroys its outputs.
   bool io_in_arena = false;
+  /// \cond
+  bool frugal = false;  // As `FilterLayer` has it.
+  /// \endcond
 };
 
 namespace detail {

@@ -75,18 +75,18 @@ class MicroAllocator {
   }
 
   void report_lack(std::size_t bytes) const noexcept {
-    holds(tensor_arena(), tensor_arena().size() + bytes);
+    holds(tensor_arena(), tensor_arena().size() + bytes, true);
   }
 
-  /// Whether there is room to keep so much more, and to share so much in all. Says why not.
-  [[nodiscard]] bool has_room(std::size_t kept, std::size_t shared) const noexcept {
+  /// Whether there is room to keep so much more, and to share so much in all.
+  [[nodiscard]] bool has_room(std::size_t kept, std::size_t shared, bool explains) const noexcept {
     shared = windrow::detail::max_of(shared, shared_);
-    if (!has_two_arenas()) return holds(arena_, kept_ + kept + shared);
-    return holds(arena_, kept_ + kept) && holds(apart_, shared);
+    if (!has_two_arenas()) return holds(arena_, kept_ + kept + shared, explains);
+    return holds(arena_, kept_ + kept, explains) && holds(apart_, shared, explains);
   }
 
-  static bool holds(windrow::Memory arena, std::size_t bytes) noexcept {
-    if (bytes > arena.size())
+  static bool holds(windrow::Memory arena, std::size_t bytes, bool explains) noexcept {
+    if (bytes > arena.size() && explains)
       MicroPrintf("the arena is too small: needs at least %zu bytes, got %zu", bytes, arena.size());
     return bytes <= arena.size();
   }
@@ -106,7 +106,7 @@ class MicroAllocator {
 
   void* allocate(std::size_t bytes, std::size_t alignment) noexcept {
     bytes = windrow::detail::min_of(bytes, windrow::detail::highest<std::size_t> / 2);
-    return has_room(bytes + alignment - 1, 0) ? keep(bytes, alignment) : nullptr;
+    return has_room(bytes + alignment - 1, 0, true) ? keep(bytes, alignment) : nullptr;
   }
 
   windrow::Memory arena_;

@@ -75,10 +75,11 @@ class MicroInterpreter {
       std::size_t model_bytes = windrow::detail::tflm::any_length) noexcept {
     if (tensors_ != nullptr) return Reset();
     model_bytes_ = model_bytes;
+    if (windrow::detail::is_application_core && load_for_speed()) return kTfLiteOk;
     std::size_t lacking = 0;
     if (load({}, lacking) || borrow<1>(lacking) || borrow<2>(lacking) || borrow<3>(lacking) ||
         borrow<4>(lacking))
-      return settle();
+      return settle(true) ? kTfLiteOk : kTfLiteError;
     if (lacking > 0)
       allocator_->report_lack(lacking > workspace_bytes ? lacking - workspace_bytes : 1);
     return kTfLiteError;
@@ -140,10 +141,22 @@ class MicroInterpreter {
   [[nodiscard]] TfLiteStatus initialization_status() const noexcept { return kTfLiteOk; }
 
  private:
+  using Source = windrow::FileIn<windrow::Format::Tflite>;
+
   static constexpr std::size_t workspace_bytes = WINDROW_TFLM_WORKSPACE_BYTES;
 
   [[nodiscard]] std::span<const windrow::Byte> file() const noexcept {
     return windrow::detail::tflm::file_at(model_, model_bytes_);
+  }
+
+  /// A host's quickest kernels take more room than arenas are sized for. So they are used only if
+  /// they fit, in an arena that no other model will need.
+  bool load_for_speed() noexcept {
+    if (allocator_ != &own_allocator_) return false;
+    auto loaded = windrow::CompactModel::load(Source{file()}, allocator_->loading_room(),
+                                              resolver_.operators());
+    if (loaded) loaded_ = std::move(*loaded);
+    return loaded && settle(false);
   }
 
   /// Touches no stack unless that much may be enough.
@@ -163,9 +176,10 @@ class MicroInterpreter {
   /// to a size that the workspace must have at least.
   WINDROW_NOINLINE bool load(windrow::Memory workspace, std::size_t& lacking) noexcept {
     using windrow::Subject;
-    const windrow::FileIn<windrow::Format::Tflite> source{file()};
     const windrow::Memory room = allocator_->loading_room();
-    auto loaded = windrow::CompactModel::load(source, room, resolver_.operators(), workspace);
+    auto loaded =
+        windrow::CompactModel::load_with({.io_in_arena = true, .frugal = true}, Source{file()},
+                                         room, resolver_.operators(), workspace);
     const windrow::Status& status = loaded.status();
     const bool is_small = status.error == windrow::Error::TooSmall;
     const std::size_t missing = static_cast<std::size_t>(status.expected) - room.size();
@@ -182,7 +196,7 @@ class MicroInterpreter {
   }
 
   /// Gives the loaded model's parts their places. It takes nothing unless everything fits.
-  WINDROW_NOINLINE TfLiteStatus settle() noexcept {
+  WINDROW_NOINLINE bool settle(bool explains) noexcept {
     using namespace windrow::detail::tflm;
     constexpr std::size_t alignment = windrow::detail::tensor_alignment;
     const auto program = static_cast<std::size_t>(loaded_.memory() - loaded_.program());
@@ -197,8 +211,8 @@ class MicroInterpreter {
     // State lies beside the tensors, so a model that has any shares neither.
     const bool shares = loaded_.head().states == 0;
     const std::size_t kept = program + (shares ? 0 : aligned_up(memory)) + records;
-    if (!allocator_->has_room(kept + alignment - 1, shares ? memory + alignment - 1 : 0))
-      return kTfLiteError;
+    if (!allocator_->has_room(kept + alignment - 1, shares ? memory + alignment - 1 : 0, explains))
+      return false;
     if (loaded_.loading_bytes() > workspace_bytes)
       allocator_->note_loading(loaded_.loading_bytes());
     windrow::Byte* const start = allocator_->keep(kept, alignment);
@@ -213,7 +227,7 @@ class MicroInterpreter {
           TfLiteTensor{make_tensor(info, loaded_.memory() + where, c_name(name), behind)};
       behind += bytes_behind_tensor(info);
     }
-    return kTfLiteOk;
+    return true;
   }
 
   /// Counts the inputs and then the outputs.
@@ -271,13 +285,10 @@ class MicroInterpreter {
 
   WINDROW_COLD static TfLiteStatus refuse([[maybe_unused]] const windrow::Status& status) noexcept {
 #ifndef TF_LITE_STRIP_ERROR_STRINGS
-    using windrow::Error;
     char cause[256];
     windrow::format_message(status, cause);
-    const char* advice = "";
-    if (status.error == Error::UnsupportedOperator) advice = "; add each to the resolver";
-    if (status.error == Error::Misaligned) advice = "; declare the model's array alignas(16)";
-    MicroPrintf("%s%s", cause, advice);
+    const bool lacks_operators = status.error == windrow::Error::UnsupportedOperator;
+    MicroPrintf("%s%s", cause, lacks_operators ? "; add each to the resolver" : "");
 #endif
     return kTfLiteError;
   }

@@ -34,7 +34,7 @@ class InnerProducts {
     if (!problem.is_pointwise()) {
       // Enough positions to pay for a block's set-up, within what the target can spare.
       const Index patch_bytes = max_of<Index>(problem.depth() * element_bytes, 1);
-      const Index usual = (is_application_core ? 16384 : 512) / patch_bytes;
+      const Index usual = (is_application_core && !layer.frugal ? 16384 : 512) / patch_bytes;
       strip_ = clamp<Index>(usual, patch_bytes <= 1024 ? 4 : 1, longest_strip);
     }
     strip_ = clamp<Index>(problem.window.positions(), 1, strip_);

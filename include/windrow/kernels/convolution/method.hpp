@@ -34,6 +34,7 @@ struct FilterLayer {
   Convolution problem;
   FilterNumbers numbers{};
   bool repacks = false;  ///< Whether the weights may be copied into another order, and that pays.
+  bool frugal = false;   ///< Whether a host must do with a microcontroller's scratch, at any cost.
 };
 
 /// As the file has them, at any alignment. The last two may be null.

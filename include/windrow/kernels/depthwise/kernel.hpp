@@ -94,7 +94,8 @@ class Int8Depthwise : public TiledDepthwise<std::int8_t, Products::width, shared
 
   static constexpr bool suits(const FilterLayer& layer) noexcept {
     return Base::suits(layer) && (!rectified || layer.numbers.integers.rectified != 0) &&
-           (!Ends::in_floats || WidenedBands::suit(DepthwiseShape::of(layer.problem)));
+           (!Ends::in_floats ||
+            (!layer.frugal && WidenedBands::suit(DepthwiseShape::of(layer.problem))));
   }
 
   static constexpr DepthwiseTable<Products> table(const FilterLayer& layer) noexcept {

@@ -39,7 +39,8 @@ class Spans {
   static constexpr bool suits(const FilterLayer& layer) noexcept {
     const Convolution& problem = layer.problem;
     const WindowAxis& x = problem.window.x;
-    return suits_bands(problem.window, problem.filters) && x.stride <= padded_extent(x) &&
+    return !layer.frugal && suits_bands(problem.window, problem.filters) &&
+           x.stride <= padded_extent(x) &&
            problem.window.y.stride <= padded_extent(problem.window.y);
   }
 

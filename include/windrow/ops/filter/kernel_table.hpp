@@ -64,7 +64,8 @@ constexpr Status plan_filter(Planner& planner, const FilterNode& node,
   const Convolution& problem = node.layer.problem;
   const Value& bias = node.bias == BiasUse::Ignored ? absent : planner.input(2);
   FilterLayer layer{.problem = problem,
-                    .repacks = planner.repack_weights() && node.weights.is_constant()};
+                    .repacks = planner.repack_weights() && node.weights.is_constant(),
+                    .frugal = planner.writer().options().frugal};
   const Planner::ChannelScales scales = planner.channel_scales(1);
   WINDROW_TRY(kernel->kind.read_numbers(planner, node, scales, layer.numbers));
 
