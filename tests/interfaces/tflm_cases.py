@@ -20,6 +20,13 @@ ARENAS = [
     ("wild-models/tflm-keyword-svdf", 21 * 1024),
     ("wild-models/tflm-dtln", 16 * 1024),
 ]
+# Their shapes follow from their inputs' values, and an arena is planned once. TensorFlow Lite Micro
+# wants STRIDED_SLICE's bounds constant too, and RESHAPE's result declared.
+CHANGING_SHAPES = {
+    *("graph-shape-computed-by-add", "reshape-runtime-minus-one", "reshape-runtime-shape"),
+    *("slice-runtime-begin-and-end", "slice-runtime-strides-too"),
+    "slice-runtime-values-decide-shape",
+}
 
 
 def is_for_firmware(case: Case) -> bool:
@@ -61,12 +68,8 @@ def outputs(printed: str) -> Runs:
 
 def check(case: Case, run: Callable[[bytes], str], arena: int = 0) -> None:
     """`run` gives what is printed for a request. By default the arena is just what is asked for."""
-    try:
+    if case.folder.name in CHANGING_SHAPES:
+        with pytest.raises(Refused, match="must be known when the model is planned"):
+            outputs(run(request(case, case.runs("input"), arena)))
+    else:
         case.check(lambda case, runs: outputs(run(request(case, runs, arena))))
-    except Refused as refusal:
-        sets_shapes = any(
-            array.dtype.kind == "i" and array.itemsize >= 4 for array in case.runs("input")[0]
-        )
-        if sets_shapes and "must be known when the model is planned" in str(refusal):
-            pytest.skip("its shapes follow from its inputs' values, and an arena is planned once")
-        raise

@@ -335,6 +335,66 @@ TEST_CASE("shapes that cannot be moved so are refused by their cause") {
                 "must not be 0");
 }
 
+TEST_CASE("in a model that is planned once, SLICE follows its inputs within the declared shape") {
+  Random random{21};
+  for (int round = 0; round < 40; ++round) {
+    const Shape shape{random.between(1, 4), random.between(1, 5), random.between(1, 6)};
+    Shape block = shape;
+    for (Index axis = 0; axis < 3; ++axis) block[axis] = random.between(1, shape[axis]);
+    const TensorInfo list{DataType::Int32, {3}};
+    GraphBuilder graph;
+    graph.output(graph.layer<ops::Slice>(
+        {graph.input({DataType::Int32, shape}), graph.input(list), graph.input(list)}, {},
+        {.shape = block}));
+    const Loaded model{graph, {.io_in_arena = true}};
+    Running running{model};
+    const Blob whole = blob_of(numbered(shape).as<std::int32_t>());
+    Numbers begin(3), size(3);
+    for (int run = 0; run < 3; ++run) {
+      for (std::size_t i = 0; i < 3; ++i) {
+        const Index last = shape[Index(i)] - block[Index(i)];
+        begin[i] = draw(random, 0, last);
+        size[i] = begin[i] == last && run == 0 ? -1 : static_cast<std::int32_t>(block[Index(i)]);
+      }
+      const Blob got = running({whole, blob_of(begin), blob_of(size)})[0];
+      Numbers values(got.size() / 4);
+      std::memcpy(values.data(), got.data(), got.size());
+      check_elements({block, values}, block, [&](Shape at) {
+        return number_at(shape, {at[0] + begin[0], at[1] + begin[1], at[2] + begin[2]});
+      });
+    }
+    ++size[1];
+    std::memcpy(running->input(1)->buffer, begin.data(), 12);
+    std::memcpy(running->input(2)->buffer, size.data(), 12);
+    CHECK(contains(to_string(running->execute()), "size, axis 1"));
+  }
+}
+
+constexpr auto moving_parts = [] {
+  GraphBuilder graph;
+  const LayerId a = graph.input({DataType::Int32, {1}});
+  const LayerId b = graph.input({DataType::Int32, {3}});
+  graph.output(graph.layer<ops::BroadcastArgs>({a, b}));
+  graph.output(graph.layer<ops::Slice>({b, a}, {.size = {1}}));
+  return graph;
+}();
+
+TEST_CASE("a StaticModel broadcasts shapes and moves a slice as it runs") {
+  StaticModel<moving_parts> model;
+  Tensor<std::int32_t, 3> both{};
+  Tensor<std::int32_t, 1> part{};
+  const auto run = [&](std::int32_t a, const Tensor<std::int32_t, 3>& b) {
+    return to_string(model(Tensor<std::int32_t, 1>{{a}}, b, both, part));
+  };
+  CHECK(run(2, {{7, 0, 1}}) == "ok");
+  CHECK(Numbers{both.data()[0], both.data()[1], both.data()[2], *part.data()} ==
+        Numbers{7, 0, 2, 1});
+  CHECK(run(1, {{7, 4, 5}}) == "ok");
+  CHECK(Numbers{both.data()[2], *part.data()} == Numbers{5, 4});
+  CHECK(contains(run(2, {{7, 4, 5}}), "BROADCAST_ARGS"));
+  CHECK(contains(run(3, {{7, 4, 3}}), "SLICE"));
+}
+
 /// What Keras makes of a dynamic batch, and then a gather by an input.
 constexpr auto shape_chain = [] {
   GraphBuilder graph;

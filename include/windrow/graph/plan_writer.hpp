@@ -126,7 +126,9 @@ class PlanWriter {
                                       const Values& inputs, Index unit_bytes,
                                       const Work& work) noexcept {
     TensorInfo info{DataType::UInt8, {work.units, unit_bytes}};  // GCC 12 cannot evaluate it const.
-    bool at_once = !WINDROW_PLANS_AHEAD && inputs.size() <= Call::max_inputs && is_small(info);
+    Index bytes = work.units;
+    bool at_once = !WINDROW_PLANS_AHEAD && inputs.size() <= Call::max_inputs &&
+                   checked_multiply(bytes, unit_bytes) && bytes <= max_known_bytes;
     for (Index i = 0; i < inputs.size(); ++i)
       at_once = at_once && (inputs[i].place.known || !inputs[i].present());
     Value result = add_buffer(info, at_once ? Space::Constant : Space::Derived);

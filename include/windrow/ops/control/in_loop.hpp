@@ -2,8 +2,8 @@
 /// How slices and joins are planned within a loop, where their bounds may change on each pass.
 #pragma once
 
-#include <windrow/ops/control/moving_slice.hpp>
 #include <windrow/ops/control/row_update.hpp>
+#include <windrow/ops/shape/slice.hpp>
 #include <windrow/ops/shape/strided_slice.hpp>
 
 namespace windrow::detail {
@@ -24,7 +24,7 @@ constexpr bool has_known_bounds(const auto& slice) noexcept {
     return prepare_as_usual(planner, Builtin::Slice);
   if (feeds_such_a_join(planner.writer().graph(), planner.context().node))
     return planner.set_output(planner.input(0));
-  return plan_moving_block(planner);
+  return plan_moving_block(planner, planner.descriptor<SliceDescriptor>().size);
 }
 
 [[gnu::cold]] constexpr Status prepare_strided_slice_in_loop(Planner& planner) noexcept {

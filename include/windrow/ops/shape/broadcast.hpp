@@ -35,6 +35,7 @@ struct BroadcastArgs {
 
   static constexpr Status prepare(Planner& planner) noexcept {
     using namespace detail;
+    if (stays_unknown(planner, 0) || stays_unknown(planner, 1)) return add_step(planner);
     Result<Shape> shape = shape_input(planner, 0);
     WINDROW_TRY(shape);
     const Result<Shape> other = shape_input(planner, 1);
@@ -45,6 +46,43 @@ struct BroadcastArgs {
     WINDROW_TRY(shape);
     return planner.set_output(
         planner.constant({type, {shape->rank()}}, [&](Index axis) { return (*shape)[axis]; }));
+  }
+
+ private:
+  struct Ranks {
+    Index of[2];
+  };
+
+  template <typename T>
+  static void run(const Call& call) noexcept {
+    const auto& ranks = call.parameters<Ranks>().of;
+    const Index rank = detail::max_of(ranks[0], ranks[1]);
+    for (Index axis = 0; axis < rank; ++axis) {
+      T& result = call.out<T>()[axis] = 1;
+      for (const Index slot : {0, 1}) {
+        const Index own = axis - (rank - ranks[slot]);
+        const T extent = own < 0 ? 1 : call.in<T>(slot)[own];
+        if (extent < 0 || (extent != 1 && result != 1 && extent != result))
+          return call.fail(Status{Error::NotBroadcastable}
+                               .about(Subject::Input, slot)
+                               .on_axis(own)
+                               .expecting(result, extent));
+        if (extent != 1) result = extent;
+      }
+    }
+  }
+
+  static constexpr Status add_step(Planner& planner) noexcept {
+    using namespace detail;
+    const Values inputs = planner.dense_inputs();
+    const DataType type = inputs[0].type;
+    WINDROW_TRY(expect_indices(planner, 0));
+    WINDROW_TRY(Status{expect_type(Subject::Input, inputs[1].type, type).in_slot(1)});
+    const Ranks ranks{{inputs[0].size(), inputs[1].size()}};
+    const Value output = planner.allocate({type, {max_of(ranks.of[0], ranks.of[1])}});
+    planner.add_step(type == DataType::Int32 ? run<std::int32_t> : run<std::int64_t>, ranks, inputs,
+                     output, {.can_fail = true});
+    return planner.set_output(output);
   }
 };
 

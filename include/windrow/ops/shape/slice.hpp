@@ -2,7 +2,9 @@
 /// SLICE: a block given by where it begins and its size. A view.
 #pragma once
 
+#include <windrow/ops/shape/moving_slice.hpp>
 #include <windrow/ops/shape/slicing.hpp>
+#include <windrow/ops/support/known.hpp>
 
 namespace windrow {
 
@@ -31,6 +33,8 @@ struct Slice {
   static constexpr Status prepare(Planner& planner) noexcept {
     const Value& input = planner.input(0);
     const auto block = planner.descriptor<Descriptor>();
+    if (detail::stays_unknown(planner, 2)) return detail::plan_declared_block(planner);
+    if (detail::stays_unknown(planner, 1)) return detail::plan_moving_block(planner, block.size);
     const Result<IndexList> begin = planner.integers_or(1, block.begin);
     WINDROW_TRY(begin);
     const Result<IndexList> size = planner.integers_or(2, block.size);

@@ -18,6 +18,13 @@ constexpr Status expect_known(const Planner& planner, Index slot) noexcept {
   return Status{Error::NotConstant}.about(Subject::Input, slot);
 }
 
+/// Whether an input will never be known: it is not now, and this plan is never made again.
+constexpr bool stays_unknown(const Planner& planner, Index slot) noexcept {
+  const Value& value = planner.input(slot);
+  return value.present() && !value.place.known &&
+         (WINDROW_PLANS_AHEAD || planner.writer().options().io_in_arena);
+}
+
 /// Where a value that is known has the element at a row-major position.
 constexpr const Byte* known_element(const Value& value, Index position = 0) noexcept {
   return value.place.data + value.place.offset +

@@ -1,6 +1,6 @@
 /// \file
-/// A slice of a fixed shape whose place a loop computes, such as `x[i]`. No view can follow it, so
-/// it is a step that copies.
+/// A slice of a fixed shape whose place is computed as it runs, such as `x[i]`. No view can follow
+/// it, so it is a step that copies.
 #pragma once
 
 #include <windrow/graph/sliding.hpp>
@@ -8,7 +8,8 @@
 
 namespace windrow::detail {
 
-/// The step. Its inputs are the dense tensor, and where the block begins along the first axes.
+/// The step. Its inputs are the dense tensor, and where the block begins along the first axes. A
+/// third, if any, is the block's size, which must be as planned.
 struct MovingSlice {
   Shape shape;
   Shape block;
@@ -28,6 +29,10 @@ struct MovingSlice {
       if (begin < 0 || begin > shape[axis] - block[axis])
         return call.fail(Status{Error::OutOfRange, Subject::Begin}.on_axis(axis).expecting(
             shape[axis] - block[axis], given));
+      const Index size = call.inputs[2] != nullptr ? call.in<std::int32_t>(2)[axis] : block[axis];
+      if ((size == -1 ? shape[axis] - begin : size) != block[axis])
+        return call.fail(Status{Error::ExtentMismatch, Subject::Size}.on_axis(axis).expecting(
+            block[axis], size));
       from += begin * (pitch[axis] = bytes);
       if (run_bytes == bytes && outer == axis + 1) run_bytes *= block[--outer];
     }
@@ -41,21 +46,23 @@ struct MovingSlice {
   }
 
   /// For a node whose input 1 has `count` begins.
-  constexpr Status plan(Planner& planner, Index count, const Shape& result) const noexcept {
-    const Value operands[]{planner.dense(planner.input(0)), planner.dense(planner.input(1))};
+  constexpr Status plan(Planner& planner, Index count, const Shape& result,
+                        const Value& size = absent) const noexcept {
+    const Value operands[]{planner.dense(planner.input(0)), planner.dense(planner.input(1)),
+                           planner.dense(size)};
     WINDROW_TRY(expect_type(Subject::Begin, operands[1].type, DataType::Int32));
     WINDROW_TRY(expect_count(Subject::Begin, operands[1].size(), count));
     const Value output = planner.allocate({operands[0].type, result});
-    planner.add_step(run, *this, std::span<const Value>{operands}, output,
+    planner.add_step(run, *this, std::span<const Value>{operands, size.present() ? 3U : 2U}, output,
                      {.cost_per_unit = 2 * output.size() * element_bytes, .can_fail = true});
     return planner.set_output(output);
   }
 };
 
-/// For SLICE with a known size.
-constexpr Status plan_moving_block(Planner& planner) noexcept {
+/// For SLICE with a known size: input 2, or else the one `described`.
+constexpr Status plan_moving_block(Planner& planner, const IndexList& described) noexcept {
   const Value& input = planner.input(0);
-  const Result<IndexList> size = planner.integers(2);
+  const Result<IndexList> size = planner.integers_or(2, described);
   WINDROW_TRY(size);
   WINDROW_TRY(expect_count(Subject::Size, size->size(), input.rank()));
   const Shape block = to_shape(*size);
@@ -67,6 +74,21 @@ constexpr Status plan_moving_block(Planner& planner) noexcept {
   }
   return MovingSlice{input.shape(), block, size_of(input.type), -1, 0}.plan(planner, input.rank(),
                                                                             block);
+}
+
+/// For SLICE with a size that is not known either. The result has its declared shape.
+constexpr Status plan_declared_block(Planner& planner) noexcept {
+  const Value& input = planner.input(0);
+  const Value& size = planner.input(2);
+  const Shape& block = planner.declared_output().shape;
+  WINDROW_TRY(expect_type(Subject::Size, size.type, DataType::Int32));
+  WINDROW_TRY(expect_count(Subject::Size, size.size(), input.rank()));
+  bool fits = block.rank() == input.rank() && block.size() > 0;
+  for (Index axis = 0; axis < block.rank(); ++axis)
+    fits = fits && block[axis] <= input.extent(axis);
+  if (!fits) return Status{Error::NotConstant}.about(Subject::Input, 2);
+  return MovingSlice{input.shape(), block, size_of(input.type), -1, 0}.plan(planner, input.rank(),
+                                                                            block, size);
 }
 
 /// For STRIDED_SLICE, where each term is an index or a whole axis.
