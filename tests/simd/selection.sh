@@ -48,6 +48,9 @@ picks dsp isa_dsp_fma 0 arm-none-eabi-g++ -mcpu=cortex-m4 -mfloat-abi=hard
 picks helium isa_helium_fma 0 arm-none-eabi-g++ -mcpu=cortex-m55 -mfloat-abi=hard
 # A compiler for bare metal stands for a host that lacks xsimd: it does not look in /usr/include.
 picks scalar isa_scalar 1 arm-none-eabi-g++ -D__SSE2__
+# As Emscripten's -msse2 and -mfpu=neon do.
+picks wasm isa_wasm 0 clang++-19 --target=wasm32-wasi -msimd128 -D__SSE2__
+picks wasm isa_wasm 0 clang++-19 --target=wasm32-wasi -msimd128 -D__ARM_NEON
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

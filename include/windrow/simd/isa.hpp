@@ -7,7 +7,8 @@
 /// on the choice. So objects built with different flags keep their own kernels.
 #pragma once
 
-#if !defined(WINDROW_NO_SIMD) && (defined(__SSE2__) || defined(__ARM_NEON))
+// Emscripten defines these macros too, where it emulates their intrinsics.
+#if !defined(WINDROW_NO_SIMD) && !defined(__wasm__) && (defined(__SSE2__) || defined(__ARM_NEON))
 #if __has_include(<xsimd/config/xsimd_config.hpp>)
 #include <xsimd/config/xsimd_config.hpp>
 #endif
