@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <numeric>
 #include <sstream>
+#include <tuple>
 
 #include "model.hpp"
 
@@ -46,10 +47,13 @@ std::vector<double> reals_of(const Scores& output) {
 
 void print_best(std::ostream& out, std::span<const double> scores,
                 const std::vector<std::string>& labels, std::size_t top) {
-  const auto rank_of = [&](std::size_t i) { return std::pair{std::isnan(scores[i]), -scores[i]}; };
+  const auto rank_of = [&](std::size_t i) {
+    const bool is_nan = std::isnan(scores[i]);
+    return std::tuple{is_nan, is_nan ? 0 : -scores[i], i};
+  };
   std::vector<std::size_t> order(scores.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, rank_of);
+  std::ranges::sort(order, {}, rank_of);  // Clang 19 warns inside libstdc++ 12's `stable_sort`.
   for (const std::size_t i : std::span{order}.first(std::min(top, order.size()))) {
     out << std::setw(12) << scores[i] << std::setw(7) << i;
     if (!labels.empty()) out << "  " << detail::printable(labels[i]);
