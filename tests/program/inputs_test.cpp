@@ -77,6 +77,8 @@ TEST_CASE_FIXTURE(Inputs, "tables give the same numbers however they were saved"
   }
   for (const auto& [table, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"1,2\n3,n/a\n", "line 2: \"n/a\" is not a number"},
+           {"1,2\n3,0x4\n", "\"0x4\" is not a number"},
+           {"1,2\n3,1e999\n", "\"1e999\" is not a number"},
            {"1,2\n3,4,5\n", "line 2 has 3 values"},
            {"#N/A,2\n1,2\n3,4\n", "line 1: \"#N/A\" is not a number"},
            {"1.234;2\n3,5;4\n", "use one decimal mark"},

@@ -1,7 +1,10 @@
 /// \file
 /// Reads a table of numbers as a model's input, row after row.
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 
 #include "inputs.hpp"
 
@@ -17,10 +20,21 @@ char separator_of(std::string_view text) {
   return ' ';
 }
 
-template <typename Number>
-std::optional<Number> number_in(std::string_view cell) {
+/// Before version 20, libc++ has no `from_chars` for these. The program keeps the "C" locale.
+std::optional<double> double_in(const std::string& cell) {
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(cell.c_str(), &end);
+  const bool is_out_of_range = errno == ERANGE && (number == 0 || std::isinf(number));
+  const bool is_hexadecimal = cell.find_first_of("xX") != std::string::npos;
+  if (cell.empty() || end != cell.data() + cell.size() || is_out_of_range || is_hexadecimal)
+    return {};
+  return number;
+}
+
+std::optional<std::int64_t> integer_in(std::string_view cell) {
   if (cell.starts_with('+')) cell.remove_prefix(1);
-  Number number{};
+  std::int64_t number = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
   if (error != std::errc{} || end != cell.data() + cell.size()) return {};
   return number;
@@ -86,7 +100,7 @@ class NumberTable {
   /// Where semicolons part the cells, a comma is the decimal mark.
   [[nodiscard]] std::optional<double> real_in(std::string cell) const {
     if (separator_ == ';') std::ranges::replace(cell, ',', '.');
-    return number_in<double>(cell);
+    return double_in(cell);
   }
 
   /// One that has no numbers, or that starts with the empty cell above a column of row labels.
@@ -108,7 +122,7 @@ class NumberTable {
                                   ", both . and , have stood in numbers; use one decimal mark, "
                                   "and none for thousands"};
     reals_.push_back(*real);
-    if (const auto integer = number_in<std::int64_t>(cell)) integers_.push_back(*integer);
+    if (const auto integer = integer_in(cell)) integers_.push_back(*integer);
     return {};
   }
 
