@@ -83,6 +83,7 @@ TEST_CASE_FIXTURE(Folder, "no path leads out of a package") {
     check_refused(edited("parts/sum.armnn", name), '"' + name + "\" leaves the package");
   check_refused(edited("parts/", "..\\\\"), "leaves the package");
   check_refused(edited("sum.armnn", "sum.armnn\\u0000"), "names no file");
+  check_refused(edited("sum.", "sum\xEB."), R"("parts/sum\xeb.armnn" is not UTF-8)");
   check_refused(edited("/sum.armnn", ""), "parts: is not a plain file");
   check_refused(edited("sum.", "lost."), "lost.armnn: cannot read");
 }

@@ -42,10 +42,10 @@ Result<std::vector<Byte>, Failure> converted(const Options& options) {
 }  // namespace
 
 Failure convert(const Options& options) {
-  WINDROW_TRY(Sources{options}.protect(options.converted));
+  WINDROW_TRY(Sources{options}.protect(detail::path_of(options.converted)));
   const auto file = converted(options);
   WINDROW_TRY(file);
-  return write_file(options.converted, *file);
+  return write_file(detail::path_of(options.converted), *file);
 }
 
 }  // namespace windrow::program

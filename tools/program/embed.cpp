@@ -59,7 +59,7 @@ Failure embed(const Options& options) {
 
   std::cout << "// Written by `windrow embed`.\n#pragma once\n\nalignas(16) inline constexpr "
                "unsigned char "
-            << (options.name.empty() ? name_for(options.model) : options.name)
+            << (options.name.empty() ? name_for(detail::path_of(options.model)) : options.name)
             << "[] = " << byte_list(*bytes) << ";\n";
   return {};
 }

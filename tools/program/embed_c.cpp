@@ -184,17 +184,16 @@ Failure embed_c(const Options& options) {
         {Error::NotConstant, "its shapes depend on its inputs, so it cannot be a static model"});
 
   const CInterface generated{options.c_name, *model};
+  const std::filesystem::path folder = detail::path_of(options.output_dir);
   const auto file = [&](const char* extension, const std::string& text) {
-    return FileContent{std::filesystem::path{options.output_dir} / (options.c_name + extension),
-                       {text.begin(), text.end()}};
+    return FileContent{folder / (options.c_name + extension), {text.begin(), text.end()}};
   };
   const FileContent files[]{file(".h", generated.header()),
                             file(".cpp", generated.source(*bytes, options.signature))};
   for (const FileContent& content : files) WINDROW_TRY(expect_replaceable(content.path));
-  if (std::error_code error; !options.output_dir.empty() &&
-                             !std::filesystem::create_directories(options.output_dir, error) &&
-                             error)
-    return detail::system_failure(options.output_dir, "create", error);
+  if (std::error_code error;
+      !folder.empty() && !std::filesystem::create_directories(folder, error) && error)
+    return detail::system_failure(folder, "create", error);
   return write_files(files);
 }
 

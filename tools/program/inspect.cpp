@@ -207,10 +207,10 @@ Failure inspect(const Options& options) {
     if (model->needs_input_values())
       return about_model(
           options, {Error::NotConstant, "shapes depend on the inputs, so there is no memory map"});
-    WINDROW_TRY(Sources{options}.protect(options.memory_map));
+    WINDROW_TRY(Sources{options}.protect(detail::path_of(options.memory_map)));
     std::ostringstream svg;
     draw_memory_map(report, svg);
-    WINDROW_TRY(write_file(options.memory_map, svg.str()));
+    WINDROW_TRY(write_file(detail::path_of(options.memory_map), svg.str()));
   }
   const auto costs = options.target.empty() ? OnTarget{} : plan_for_target(report, bytes, options);
   WINDROW_TRY(costs);

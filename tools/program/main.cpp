@@ -259,16 +259,11 @@ class CommandLine {
 
 #ifdef _WIN32
 /// Windows gives `main` its arguments in a code page, which may lack the letters of a file's name.
+/// These become UTF-8, and `detail::path_of` makes paths of them.
 int wmain(int argc, wchar_t** argv) {
   std::vector<std::string> words;
-  for (const wchar_t* word : std::span{argv, static_cast<std::size_t>(argc)}) {
+  for (const wchar_t* word : std::span{argv, static_cast<std::size_t>(argc)})
     words.push_back(std::filesystem::path{word}.string());
-    // GCC 12.2's library reads UTF-8 as Latin-1, and would name another file.
-    if (std::filesystem::path{words.back()}.native() != word) {
-      std::cerr << "windrow: " << words.back() << ": this build takes only ASCII arguments\n";
-      return 2;
-    }
-  }
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
   return windrow::program::CommandLine{}.execute(argc, pointers.data());

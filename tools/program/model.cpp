@@ -31,7 +31,7 @@ Failure about_model(const Options& options, const Failure& failure) {
 }
 
 Result<std::vector<Byte>, Failure> read_capped(const std::string& path, const Options& options) {
-  auto bytes = read_file(path, memory_cap(options));
+  auto bytes = read_file(detail::path_of(path), memory_cap(options));
   if (!bytes) return with_advice(bytes.status());
   return bytes;
 }
@@ -43,8 +43,9 @@ Result<OwnedModel, Failure> load_bytes(std::span<const Byte> bytes, const Option
 }
 
 Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>& bytes) {
-  if (std::error_code ignored; std::filesystem::is_directory(options.model, ignored)) {
-    auto model = open_package(options.model, options.table->operators, open_options(options));
+  const std::filesystem::path path = detail::path_of(options.model);
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    auto model = open_package(path, options.table->operators, open_options(options));
     if (!model) return with_advice(model.status());
     return model;
   }
@@ -55,7 +56,7 @@ Result<OwnedModel, Failure> open_model(const Options& options, std::vector<Byte>
 }
 
 std::string extension_of(const std::string& path) {
-  return detail::lower_case(std::filesystem::path{path}.extension().string());
+  return detail::lower_case(detail::path_of(path).extension().string());
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -37,7 +37,7 @@ class NewFolder {
 };
 
 FileContent text_file(const std::string& path, const std::string& text) {
-  return {path, {text.begin(), text.end()}};
+  return {detail::path_of(path), {text.begin(), text.end()}};
 }
 
 std::string output_name(Index index) { return "output_" + std::to_string(index) + ".npy"; }
@@ -61,7 +61,7 @@ std::vector<fs::path> stale_outputs(const fs::path& folder, Index count) {
 /// Writes `files` and the outputs, so that the folder holds the outputs of this run alone.
 Failure save(const Job& job, const Options& options, const std::vector<Array>& outputs,
              std::vector<FileContent> files) {
-  const fs::path folder{options.output_dir};
+  const fs::path folder = detail::path_of(options.output_dir);
   for (Index index = 0; !folder.empty() && index < std::ssize(outputs); ++index) {
     const Array& output = outputs[static_cast<std::size_t>(index)];
     files.push_back(

@@ -7,16 +7,16 @@
 namespace windrow::program {
 
 Sources::Sources(const Options& options, const std::vector<std::string>& inputs) {
-  const std::filesystem::path model{options.model};
+  const std::filesystem::path model = detail::path_of(options.model);
   files_.emplace_back(model, "the model");
   if (const auto manifest = detail::read_manifest(model, memory_cap(options))) {
     files_.emplace_back(model / detail::manifest_path, "part of the model");
     for (const std::string& member : manifest->models)
-      files_.emplace_back(model / member, "part of the model");
+      files_.emplace_back(model / detail::path_of(member), "part of the model");
   }
-  for (const std::string& input : inputs) files_.emplace_back(input, "an input");
-  files_.emplace_back(options.labels, "the labels");
-  files_.emplace_back(options.front_end, "the front end");
+  for (const std::string& input : inputs) files_.emplace_back(detail::path_of(input), "an input");
+  files_.emplace_back(detail::path_of(options.labels), "the labels");
+  files_.emplace_back(detail::path_of(options.front_end), "the front end");
 }
 
 Failure Sources::protect(const std::filesystem::path& output) const {

@@ -28,8 +28,15 @@ namespace detail {
 
 namespace fs = std::filesystem;
 
+/// The path that UTF-8 text names. On Windows, `fs::path` may read plain text in a code page.
+inline fs::path path_of(std::string_view name) { return std::u8string{name.begin(), name.end()}; }
+
+inline Failure in_file(const std::string& name, const Failure& failure) {
+  return failure.in(printable(name));
+}
+
 inline Failure in_file(const fs::path& path, const Failure& failure) {
-  return failure.in(printable(path.string()));
+  return in_file(path.string(), failure);
 }
 
 inline Failure system_failure(const fs::path& path, const char* action, std::error_code error) {

@@ -79,9 +79,13 @@ class ManifestReader {
   void read_models(const Json& root) {
     manifest_.models = strings(member(root, "models"));
     if (manifest_.models.empty()) fail(Error::Missing, R"("models" is missing or empty)");
-    for (std::string& path : manifest_.models)
+    for (std::string& path : manifest_.models) {
+      for (std::string_view rest = path; !rest.empty() && failure_.ok();)
+        if (!take_character(rest).valid)  // On Windows, no path could be made of it.
+          fail(Error::Damaged, "the path " + in_quotes(path) + " is not UTF-8");
       for (char& letter : path)
         if (letter == '\\') letter = '/';
+    }
 
     const std::vector<std::string> types = strings(member(root, "model-types"));
     if (!types.empty() && types.size() != manifest_.models.size())

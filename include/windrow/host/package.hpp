@@ -28,7 +28,7 @@ struct Package {
 inline Result<std::vector<Byte>, Failure> read_member(const fs::path& root, const std::string& name,
                                                       std::size_t cap) {
   const std::string place = "the path " + in_quotes(name);
-  const fs::path relative = fs::path{name}.lexically_normal();
+  const fs::path relative = path_of(name).lexically_normal();
   const auto leaves = [](const fs::path& path) { return path.empty() || *path.begin() == ".."; };
   const Failure outside{Error::OutOfRange, place + " leaves the package"};
   if (name.empty() || name.find('\0') != std::string::npos)
@@ -63,7 +63,7 @@ inline Failure find_culprit(const fs::path& root, const Manifest& manifest, cons
   std::vector<std::pair<Index, Index>> port_counts;
   for (const std::span<const Byte> bytes : package.models) {
     const auto model = OwnedModel::load(bytes, operators, options);
-    if (!model) return in_file(root / manifest.models[port_counts.size()], model.status());
+    if (!model) return in_file(root / path_of(manifest.models[port_counts.size()]), model.status());
     port_counts.emplace_back(model->input_count(), model->output_count());
   }
 

@@ -15,7 +15,7 @@ class Matcher {
   Failure add(const std::string& argument) {
     std::size_t equals = argument.find('=');
     if (std::error_code ignored;
-        equals == std::string::npos || std::filesystem::exists(argument, ignored))
+        equals == std::string::npos || std::filesystem::exists(detail::path_of(argument), ignored))
       return add_unnamed(argument);
     const std::string first_name = argument.substr(0, equals);
     while (equals != std::string::npos && !model_.input(argument.substr(0, equals)))

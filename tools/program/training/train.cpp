@@ -27,8 +27,8 @@ Failure check_outputs(const Options& options) {
   detail::FileTransaction trial;
   for (const std::string* path : {&flags.output, &flags.checkpoint, &flags.loss_curve}) {
     if (path->empty()) continue;
-    WINDROW_TRY((path == &flags.checkpoint ? data : all).protect(*path));
-    WINDROW_TRY(trial.stage(*path, {}));
+    WINDROW_TRY((path == &flags.checkpoint ? data : all).protect(detail::path_of(*path)));
+    WINDROW_TRY(trial.stage(detail::path_of(*path), {}));
   }
   return {};
 }
@@ -168,7 +168,7 @@ class TrainingRun {
     const Clock::time_point start = Clock::now();
     const auto bytes = checkpoint_file(trainer_, record_, file_);
     WINDROW_TRY(bytes);
-    WINDROW_TRY(write_file(flags_.checkpoint, *bytes));
+    WINDROW_TRY(write_file(detail::path_of(flags_.checkpoint), *bytes));
     // A large model on a slow disk still spends most of its time on learning.
     next_checkpoint_ = Clock::now() + between_checkpoints + 20 * (Clock::now() - start);
     return {};
@@ -179,15 +179,15 @@ class TrainingRun {
     if (model.status().error() == Error::NotFinite) return model.status();
     if (!model) return about_model(options_, model.status());
     WINDROW_TRY(batches_.check_last_update());
-    std::vector<FileContent> files{{flags_.output, std::move(*model)}};
+    std::vector<FileContent> files{{detail::path_of(flags_.output), std::move(*model)}};
     if (!flags_.checkpoint.empty()) {
       auto checkpoint = checkpoint_file(trainer_, record_, file_);
       WINDROW_TRY(checkpoint);
-      files.push_back({flags_.checkpoint, std::move(*checkpoint)});
+      files.push_back({detail::path_of(flags_.checkpoint), std::move(*checkpoint)});
     }
     if (!flags_.loss_curve.empty()) {
       const std::string picture = loss_curve(record_);
-      files.push_back({flags_.loss_curve, {picture.begin(), picture.end()}});
+      files.push_back({detail::path_of(flags_.loss_curve), {picture.begin(), picture.end()}});
     }
     return write_files(files);
   }
