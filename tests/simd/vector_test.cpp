@@ -123,8 +123,8 @@ TEST_CASE("partial loads and stores stop at their count, and lanes reduce") {
 TEST_CASE("rounding to an integer sends halves away from zero, and tames the extremes") {
   const auto rounded = [](float value) { return unpack(lane_nearest(splat(value))).back(); };
   for (const float value : {0.49999997F, 0.5F, 1.5F, 2.5F, 2.4999998F, 8388607.5F, 1e9F}) {
-    CHECK(rounded(value) == std::lround(value));
-    CHECK(rounded(-value) == -std::lround(value));
+    CHECK(rounded(value) == std::lround(double{value}));
+    CHECK(rounded(-value) == -std::lround(double{value}));
   }
   CHECK(rounded(std::numeric_limits<float>::infinity()) == 1 << 30);
   CHECK(rounded(-1e20F) == -(1 << 30));
