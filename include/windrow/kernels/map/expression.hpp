@@ -112,6 +112,10 @@ struct CallTerm {
 template <typename Formula>
 struct Evaluated {
   Formula formula;
+#ifdef _WIN64
+  // There GCC 12 gives an argument that holds no data the next one's stack slot, and may write it.
+  char filler = 0;
+#endif
 
   template <typename... B>
   WINDROW_INLINE auto operator()(const B&... batches) const noexcept {
