@@ -1,39 +1,47 @@
 /// \file
-/// `host.hpp` builds, and writing is all or nothing, in the folder that is named.
-#include <iostream>
+/// `host.hpp` builds for Windows, and its calls there do what those for POSIX do.
+#include <doctest/doctest.h>
+
 #include <windrow/host.hpp>
 
-int main(int count, char** arguments) {
+namespace {
+
+TEST_CASE("files are written whole or not at all") {
   using namespace windrow;
   namespace fs = std::filesystem;
-  if (count != 2) return 2;
-  const fs::path folder = arguments[1];
+  const fs::path folder = fs::temp_directory_path() / "windrow-files";
   fs::remove_all(folder);
   fs::create_directories(folder);
 
-  int failures = 0;
-  const auto expect = [&](bool holds, const char* what) {
-    if (!holds) ++failures, std::cout << "not so: " << what << '\n';
-  };
   const auto holds = [](const fs::path& path, const std::vector<Byte>& bytes) {
     const auto read = read_file(path);
     return read && *read == bytes;
   };
 
   const fs::path file = folder / u8"größe 模型.bin";
-  const fs::path draft = folder / ".windrow-0.tmp";
   const std::vector<Byte> first{'\n', 0x1A, '\r', '\n', 0};  // Text mode would change these.
   const std::vector<Byte> second{1, 2, 3};
-  expect(write_file(file, first).ok() && fs::file_size(file) == first.size(), "a file is created");
-  expect(holds(file, first), "it is read back");
-  expect(write_file(file, second).ok() && holds(file, second), "it is replaced");
+  REQUIRE(write_file(file, first).ok());
+  CHECK(fs::file_size(file) == first.size());
+  CHECK(holds(file, first));
+  CHECK(write_file(file, second).ok());
+  CHECK(holds(file, second));
 
+  // As a package's MANIFEST names it.
+  const auto member = windrow::detail::read_member(folder, "größe 模型.bin", second.size());
+  CHECK((member && *member == second));
+
+  // A failure leaves the old content, and no draft.
   const FileContent doomed[]{{file, first}, {folder / "absent" / "other.bin", first}};
-  expect(!write_files(doomed).ok() && holds(file, second), "a failure leaves the old content");
-  expect(std::distance(fs::directory_iterator{folder}, {}) == 1, "and no draft");
+  CHECK(!write_files(doomed).ok());
+  CHECK(holds(file, second));
+  CHECK(std::distance(fs::directory_iterator{folder}, {}) == 1);
 
-  expect(write_file(folder / "rival", second).ok(), "a second file is created");
-  fs::rename(folder / "rival", draft);
-  expect(write_file(file, first).ok() && holds(draft, second), "another writer's draft is kept");
-  return failures;
+  const fs::path rivals_draft = folder / ".windrow-0.tmp";
+  REQUIRE(write_file(folder / "rival", second).ok());
+  fs::rename(folder / "rival", rivals_draft);
+  CHECK(write_file(file, first).ok());
+  CHECK(holds(rivals_draft, second));
 }
+
+}  // namespace

@@ -2,6 +2,8 @@
 /// Runs an int8 model on the recorded inputs, and prints the checksum of each output.
 ///
 ///     models FILE RUNS
+///
+/// Compiled together with tests and doctest's runner, it runs those if it is given no argument.
 #include <cstdio>
 #include <cstdlib>
 #include <windrow/exec/execution.hpp>
@@ -23,6 +25,9 @@ extern "C" [[gnu::noinline]] void mark() {
 }
 
 int main(int count, char** arguments) {
+#ifdef DOCTEST_CONFIG_IMPLEMENT
+  if (count == 1) return doctest::Context{}.run();
+#endif
   using namespace windrow;
   using namespace windrow::ops;
   constexpr const OperatorSet& operators =

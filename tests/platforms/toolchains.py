@@ -6,7 +6,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-# Current releases of GCC and xsimd, where .ci/run installs them.
+# Current releases of GCC, xsimd, QEMU and Emscripten, where .ci/run installs them.
 CURRENT = Path(os.environ.get("WINDROW_CURRENT", ROOT / "build-ci/current"))
 
 
@@ -20,8 +20,12 @@ class Toolchain:
     machine: tuple[str, str] | None = None  # Meson's system and CPU, if it can run the program.
     lacks: tuple[str, ...] = ()  # The tests that need `fork` or threads, where there are none.
     for_doctest: str = ""
-    emulator_bug: str = ""  # What it says when it cannot run a valid instruction.
+    for_meson: str = ""
+    tests_level: str = "-O0"  # These two are for `--full`.
+    models_level: str = "-O2"
     suffix: str = ""
+    archiver: str = ""  # If the compiler cannot name its own.
+    is_sampled: bool = True  # Otherwise it runs only with `--full`, or when named.
 
 
 TOOLCHAINS = {
@@ -48,6 +52,21 @@ TOOLCHAINS = {
         " -DDOCTEST_CONFIG_NO_POSIX_SIGNALS -DDOCTEST_CONFIG_NO_MULTITHREADING",
         lacks=("placement_test", "layer_objects_test"),
     ),
+    # Unlike WASI, it has the files and exceptions that the program needs.
+    "emscripten": Toolchain(
+        "wasm",
+        f"{CURRENT}/emscripten/bin/em++ -msimd128 -fwasm-exceptions -pthread",
+        "node",
+        link="-sNODERAWFS -sEXIT_RUNTIME -sSTACK_SIZE=8MB -sINITIAL_MEMORY=1GB",
+        xsimd=CURRENT / "include/xsimd",
+        machine=("emscripten", "wasm32"),
+        lacks=("placement_test", "layer_objects_test"),
+        for_meson="-Dcpp_thread_count=0",  # Or each start waits for four workers.
+        models_level="-O1",  # Above it, linking needs a newer Binaryen than conda-forge gives it.
+        suffix=".js",
+        archiver=f"{CURRENT}/emscripten/bin/emar",
+        is_sampled=False,
+    ),
     "windows": Toolchain(
         "sse2",
         "x86_64-w64-mingw32-g++-posix",
@@ -60,8 +79,10 @@ TOOLCHAINS = {
     "rvv": Toolchain(
         "rvv",
         "clang++-19 --target=riscv64-linux-gnu -march=rv64gcv",
-        "qemu-riscv64 -cpu rv64,v=true,vext_spec=v1.0,vlen=128",
+        f"{CURRENT}/bin/qemu-riscv64 -cpu rv64,v=true,vlen=128"
+        ",rvv_ta_all_1s=true,rvv_ma_all_1s=true",  # Spoils the idle lanes, as hardware may.
         link="-static -fuse-ld=lld",
-        emulator_bug="decode_save_opc: Assertion",  # QEMU 7.2, at `vfcvt.rtz`.
+        machine=("linux", "riscv64"),
+        tests_level="-O1",  # Unoptimised vectors are slow to emulate.
     ),
 }
