@@ -134,7 +134,7 @@ windrow_code windrow_model_open(const char* path, const windrow_options* options
     *model = nullptr;
     if (path == nullptr) return refuse_null("path");
     return make_model(options, model, [&](const tables::Table& table, const OpenOptions& chosen) {
-      return bindings::open_path(path, table, chosen);
+      return bindings::open_path(detail::path_of(path), table, chosen);
     });
   });
 }

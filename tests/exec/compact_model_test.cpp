@@ -67,8 +67,16 @@ TEST_CASE("a compact model gives what an execution gives, for every operator") {
                                      : info.type == DataType::Float32 ? 60 + i % 5
                                                                       : 0);
     }
-    const std::vector<Blob> wanted = Running{plain}(inputs);
     Compact lean{file};
+    if (const Status fault = run(lean.model, inputs).status(); !fault) {  // Zeros are no size.
+      Running running{plain};
+      for (std::size_t port = 0; port < inputs.size(); ++port)
+        std::ranges::copy(inputs[port], static_cast<Byte*>(running->input(port)->buffer));
+      CHECK(running->execute().error == fault.error);
+      continue;
+    }
+    lean.model.reset();
+    const std::vector<Blob> wanted = Running{plain}(inputs);
     CHECK(*run(lean.model, inputs) == wanted);
 
     // With no workspace, and at an odd address.
