@@ -7,6 +7,29 @@
 #include <windrow/exec/memory.hpp>
 #include <windrow/tflm/checks.hpp>
 
+namespace windrow::detail::tflm {
+
+class ArenaLoader;
+
+/// What is asked of an arena, and its size.
+struct Demand {
+  std::size_t needed;
+  std::size_t given;
+
+  [[nodiscard]] bool is_met() const noexcept { return needed <= given; }
+
+  void print() const noexcept {
+    MicroPrintf("the arena is too small: needs at least %zu bytes, got %zu", needed, given);
+  }
+
+  [[nodiscard]] bool expect_met() const noexcept {
+    if (!is_met()) print();
+    return is_met();
+  }
+};
+
+}  // namespace windrow::detail::tflm
+
 namespace tflite {
 
 class MicroInterpreter;
@@ -51,7 +74,8 @@ class MicroAllocator {
   /// \endcond
 
  private:
-  friend class MicroInterpreter;
+  using Demand = windrow::detail::tflm::Demand;
+  friend class windrow::detail::tflm::ArenaLoader;
   friend class MicroResourceVariables;
 
   [[nodiscard]] bool has_two_arenas() const noexcept { return apart_.data() != nullptr; }
@@ -75,20 +99,15 @@ class MicroAllocator {
   }
 
   void report_lack(std::size_t bytes) const noexcept {
-    holds(tensor_arena(), tensor_arena().size() + bytes, true);
+    Demand{tensor_arena().size() + bytes, tensor_arena().size()}.print();
   }
 
-  /// Whether there is room to keep so much more, and to share so much in all.
-  [[nodiscard]] bool has_room(std::size_t kept, std::size_t shared, bool explains) const noexcept {
+  /// To keep so much more, and to share so much in all. Of two arenas, the first that falls short.
+  [[nodiscard]] Demand demand(std::size_t kept, std::size_t shared) const noexcept {
     shared = windrow::detail::max_of(shared, shared_);
-    if (!has_two_arenas()) return holds(arena_, kept_ + kept + shared, explains);
-    return holds(arena_, kept_ + kept, explains) && holds(apart_, shared, explains);
-  }
-
-  static bool holds(windrow::Memory arena, std::size_t bytes, bool explains) noexcept {
-    if (bytes > arena.size() && explains)
-      MicroPrintf("the arena is too small: needs at least %zu bytes, got %zu", bytes, arena.size());
-    return bytes <= arena.size();
+    if (!has_two_arenas()) return {kept_ + kept + shared, arena_.size()};
+    const Demand lasting{kept_ + kept, arena_.size()};
+    return lasting.is_met() ? Demand{shared, apart_.size()} : lasting;
   }
 
   /// There must be room for `bytes + alignment - 1`, and that much is counted.
@@ -106,7 +125,7 @@ class MicroAllocator {
 
   void* allocate(std::size_t bytes, std::size_t alignment) noexcept {
     bytes = windrow::detail::min_of(bytes, windrow::detail::highest<std::size_t> / 2);
-    return has_room(bytes + alignment - 1, 0, true) ? keep(bytes, alignment) : nullptr;
+    return demand(bytes + alignment - 1, 0).expect_met() ? keep(bytes, alignment) : nullptr;
   }
 
   windrow::Memory arena_;
