@@ -370,6 +370,15 @@ TEST_CASE("in a model that is planned once, SLICE follows its inputs within the 
   }
 }
 
+TEST_CASE("BROADCAST_ARGS takes only vectors, also where their values are not known") {
+  GraphBuilder graph;
+  graph.output(graph.layer<ops::BroadcastArgs>(
+      {graph.input({DataType::Int32, {4}}), graph.input({DataType::Int32, {2, 2}})}));
+  const Status status = Loaded{graph, {.io_in_arena = true}}.status();
+  CHECK(status.error == Error::RankMismatch);
+  CHECK(contains(to_string(status), "input 1"));
+}
+
 constexpr auto moving_parts = [] {
   GraphBuilder graph;
   const LayerId a = graph.input({DataType::Int32, {1}});

@@ -13,6 +13,12 @@ constexpr Status expect_indices(const Planner& planner, Index slot) noexcept {
   return expect_type(Subject::Input, type, DataType::Int32).in_slot(slot);
 }
 
+constexpr Status expect_vector(const Planner& planner, Index slot) noexcept {
+  const Index rank = planner.input(slot).rank();
+  if (rank == 1) return {};
+  return Status{Error::RankMismatch}.about(Subject::Input, slot).expecting(1, rank);
+}
+
 constexpr Status expect_known(const Planner& planner, Index slot) noexcept {
   if (planner.input(slot).place.known) return {};
   return Status{Error::NotConstant}.about(Subject::Input, slot);
@@ -50,9 +56,8 @@ WINDROW_COLD constexpr Result<Index> lone_integer(const Planner& planner, Index 
 WINDROW_COLD constexpr Result<Shape> shape_input(const Planner& planner, Index slot) noexcept {
   const Result<IndexList> list = planner.integers(slot);
   WINDROW_TRY(list);
+  WINDROW_TRY(expect_vector(planner, slot));
   const Value& extents = planner.input(slot);
-  if (extents.rank() != 1)
-    return Status{Error::RankMismatch}.about(Subject::Input, slot).expecting(1, extents.rank());
   Shape shape;
   for (Index axis = 0; axis < list->size(); ++axis)
     shape.push_back(nearest_value<Index>(known_integer(extents, axis)));
