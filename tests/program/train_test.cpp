@@ -87,6 +87,12 @@ TEST_CASE_FIXTURE(TrainCommand, "shuffling follows its seed, and takes each samp
   CHECK(succeed(still + " --shuffle") == succeed(still));
 }
 
+TEST_CASE_FIXTURE(TrainCommand, "a number with leading zeros is decimal") {
+  CHECK(trained(train("--shuffle --seed 010 --batch-size 009 --epochs 02")) ==
+        trained(train("--shuffle --seed 10 --batch-size 9 --epochs 2")));
+  CHECK(trained(train("--shuffle --seed 00 --max-memory 09MB")) == trained(train("--shuffle")));
+}
+
 TEST_CASE_FIXTURE(TrainCommand, "the validation share is the last samples, which teach nothing") {
   const std::string report = succeed(train("--validation-share 0.3 --batch-size 4 -o held"));
   const auto keep = [&](Index first, Index count) {

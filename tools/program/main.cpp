@@ -22,6 +22,17 @@ Failure list_back_ends(const Options& /*options*/) {
   return {};
 }
 
+/// CLI11 takes a leading zero for octal, which nobody means by `--epochs 010`.
+std::string unpadded(std::string number) {
+  const std::size_t digits = std::min(number.find_first_not_of("0123456789"), number.size());
+  if (digits > 0) number.erase(0, std::min(number.find_first_not_of('0'), digits - 1));
+  return number;
+}
+
+CLI::Option* add_integer(CLI::App& sub, const char* name, auto& value, const char* about) {
+  return sub.add_option(name, value, about)->transform(unpadded);
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -88,6 +99,7 @@ class CommandLine {
     sub.add_option("--max-memory", options_.max_memory,
                    "The cap on memory and on work, such as 4GB (default: 512MB)")
         ->transform(CLI::AsSizeValue{false}.description(""))
+        ->transform(unpadded)  // The last transform runs first.
         ->check(CLI::PositiveNumber.description(""))
         ->type_name("SIZE");
     return sub;
@@ -118,10 +130,10 @@ class CommandLine {
         ->allow_extra_args(false)
         ->check(CLI::Range{-1e6, 1e6}.description(""))
         ->type_name("LOW,HIGH");
-    sub.add_option("--sample-rate", options_.sample_rate,
-                   "That a .wav file must have (default: 16000)")
+    add_integer(sub, "--sample-rate", options_.sample_rate,
+                "That a .wav file must have (default: 16000)")
         ->check(CLI::PositiveNumber.description(""));
-    sub.add_option("--threads", options_.threads, "Threads to run on (default: 1)")
+    add_integer(sub, "--threads", options_.threads, "Threads to run on (default: 1)")
         ->check(CLI::Range{1, 1024});
   }
 
@@ -131,8 +143,8 @@ class CommandLine {
     sub.add_flag("--random-inputs", options_.random_inputs,
                  "Fill the other inputs with seeded random values");
     CLI::Option* hop =
-        sub.add_option("--hop", options_.hop,
-                       "Stream a .wav file, in windows this many samples apart")
+        add_integer(sub, "--hop", options_.hop,
+                    "Stream a .wav file, in windows this many samples apart")
             ->check(CLI::PositiveNumber.description(""))
             ->each([this](const std::string& /*samples*/) { options_.sequence = true; });
     sub.add_option("--front-end", options_.front_end,
@@ -151,7 +163,7 @@ class CommandLine {
     sub.add_option("--labels", options_.labels,
                    "Print the best classes, named by this file's lines")
         ->type_name("FILE");
-    sub.add_option("--top", options_.top, "How many of the best classes to print (default: 5)")
+    add_integer(sub, "--top", options_.top, "How many of the best classes to print (default: 5)")
         ->check(CLI::PositiveNumber.description(""));
   }
 
@@ -214,15 +226,15 @@ class CommandLine {
     sub.add_option("--learning-rate", flags.learning_rate, "(default: 0.001)")
         ->check(up_to(std::numeric_limits<float>::max(), "of 0 or more that a float holds"));
     sub.add_option("--momentum", flags.momentum, "For sgd (default: 0)")->check(share);
-    sub.add_option("--batch-size", flags.batch_size, "Samples for each update (default: 1)")
+    add_integer(sub, "--batch-size", flags.batch_size, "Samples for each update (default: 1)")
         ->check(count);
-    sub.add_option("--epochs", flags.epochs, "Passes over the samples, in all (default: 1)")
+    add_integer(sub, "--epochs", flags.epochs, "Passes over the samples, in all (default: 1)")
         ->check(count);
-    sub.add_option("--train-last", flags.last_layers, "Train only so many layers (default: all)")
+    add_integer(sub, "--train-last", flags.last_layers, "Train only so many layers (default: all)")
         ->check(count);
     CLI::Option* shuffle =
         sub.add_flag("--shuffle", flags.shuffle, "Take the samples in a new order in each epoch");
-    sub.add_option("--seed", flags.seed, "Of the shuffling (default: 0)")->needs(shuffle);
+    add_integer(sub, "--seed", flags.seed, "Of the shuffling (default: 0)")->needs(shuffle);
     sub.add_option("--validation-share", flags.validation_share,
                    "Hold back this share of the samples, the last ones, and print their loss")
         ->check(share);
