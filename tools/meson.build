@@ -1,5 +1,4 @@
 subdir('tables')
-subdir('tables/training')
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
 

@@ -1,4 +1,5 @@
-# The operators, compiled once for each instruction set. `tables_dep` links them and their dispatch.
+# The operators and the gradients, compiled once for each instruction set. `tables_dep` and
+# `gradients_dep` link them and their dispatch.
 
 # Beyond the baseline, the fastest first: a name, a macro that tells of it, and its flags.
 avx2 = ['-mavx2', '-mfma']
@@ -39,40 +40,60 @@ endif
 assert(chosen != [], 'this compiler and target have none of the tables: ' + ', '.join(wanted))
 
 names = []
-symbols = []
-libraries = []
-sealed = []
 foreach row : chosen
-  symbol = 'windrow_' + row[0].underscorify()
   names += row[0]
-  symbols += symbol
-  table = static_library(
-    row[0],
-    'table.cpp',
-    cpp_args: [row[2], '-DTABLE=' + symbol, is_gcc ? '-fwhole-program' : []],
-    dependencies: windrow_dep,
-    override_options: ['b_lto=false', 'cpp_eh=none'],
-  )
-  if is_gcc or row[0] == 'baseline'
-    libraries += table
-  else
-    sealed += custom_target(
-      input: table.extract_all_objects(recursive: false),
-      output: row[0] + '.o',
-      command: [find_program('../seal'), '@OUTPUT@', symbol, '@INPUT@'],
-    )
-  endif
 endforeach
-
 summary('Kernel tables (-Dtables builds fewer)', names, list_sep: ', ')
 
-tables_dep = declare_dependency(
-  link_with: static_library(
-    'tables',
-    ['tables.cpp', sealed],
-    cpp_args: '-DTABLES=' + ','.join(symbols),
-    link_with: libraries,
-    dependencies: windrow_dep,
-    override_options: quick_to_compile,
-  ),
-)
+# A source is compiled for each instruction set, and told its symbol. The dispatch is told them all.
+families = {
+  'tables': {'suffix': '', 'source': 'table.cpp', 'macro': 'TABLE', 'dispatch': 'tables.cpp'},
+  'gradients': {
+    'suffix': '-gradients',
+    'source': 'training/gradients.cpp',
+    'macro': 'GRADIENTS',
+    'dispatch': 'training/choice.cpp',
+  },
+}
+dispatches = {}
+foreach family, parts : families
+  symbols = []
+  libraries = []
+  sealed = []
+  foreach row : chosen
+    name = row[0] + parts['suffix']
+    symbol = 'windrow_' + name.underscorify()
+    symbols += symbol
+    table = static_library(
+      name,
+      parts['source'],
+      cpp_args: [row[2], '-D@0@=@1@'.format(parts['macro'], symbol), is_gcc ? '-fwhole-program' : []],
+      dependencies: windrow_dep,
+      build_by_default: false,
+      override_options: ['b_lto=false', 'cpp_eh=none'],
+    )
+    if is_gcc or row[0] == 'baseline'
+      libraries += table
+    else
+      sealed += custom_target(
+        input: table.extract_all_objects(recursive: false),
+        output: name + '.o',
+        command: [find_program('../seal'), '@OUTPUT@', symbol, '@INPUT@'],
+      )
+    endif
+  endforeach
+  dispatches += {
+    family: static_library(
+      family,
+      [parts['dispatch'], sealed],
+      cpp_args: '-D@0@=@1@'.format(family.to_upper(), ','.join(symbols)),
+      link_with: libraries,
+      dependencies: windrow_dep,
+      build_by_default: false,
+      override_options: quick_to_compile,
+    ),
+  }
+endforeach
+
+tables_dep = declare_dependency(link_with: dispatches['tables'])
+gradients_dep = declare_dependency(link_with: dispatches['gradients'], dependencies: tables_dep)
