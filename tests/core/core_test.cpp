@@ -100,8 +100,8 @@ TEST_CASE("a multiplier by integers is the one by doubles") {
   };
   for (int round = 0; round < 200'000; ++round) {
     const float a = any(0x00800000);
-    const float b = any(0);
-    const float c = any(0x00800000);
+    const float b = round % 16 < 2 ? 0.5F : any(0);
+    const float c = round % 8 == 0 ? std::nextafter(a, any(0x00800000)) : any(0x00800000);
     const auto wanted = windrow::detail::split(double{a} * double{b} / double{c});
     const auto got = windrow::detail::split_quotient(a, b, c);
     if (got.mantissa != wanted.mantissa || got.exponent != wanted.exponent) FAIL(a, " ", b, " ", c);

@@ -68,7 +68,10 @@ TEST_CASE("a compact model gives what an execution gives, for every operator") {
                                                                       : 0);
     }
     Compact lean{file};
-    if (const Status fault = run(lean.model, inputs).status(); !fault) {  // Zeros are no size.
+    const Status fault = run(lean.model, inputs).status();
+    // Its sizes are inputs, and zeros are not the declared ones.
+    CHECK(fault.ok() == (entry.path().stem() != "slice_f32_runtime_operands"));
+    if (!fault) {
       Running running{plain};
       for (std::size_t port = 0; port < inputs.size(); ++port)
         std::ranges::copy(inputs[port], static_cast<Byte*>(running->input(port)->buffer));

@@ -94,18 +94,6 @@ TEST_CASE_TEMPLATE("a quantised sum is exact where halves and near halves are co
     for (int round = 0; round < 2; ++round) check_scales<T>(random, a, b, out);
 }
 
-TEST_CASE("dividing two scales in integers gives the multiplier that doubles do") {
-  test::Random random{4};
-  for (int round = 0; round < 20000; ++round) {
-    const float a = random_scale(random, -30, 10);
-    const float b =
-        random.one_in(8) ? std::nextafter(a, random.value<float>()) : random_scale(random, -30, 10);
-    const detail::Multiplier got = detail::split_quotient(a, 0.5F, b);
-    const detail::Multiplier expected = detail::split(double{a} / double{b} / 2);
-    REQUIRE((got.mantissa == expected.mantissa && got.exponent == expected.exponent));
-  }
-}
-
 TEST_CASE("an activation clamps a quantised sum to the stored values of its bounds") {
   const Quantization in{0.05F, 3};
   const Quantization out{0.08F, -20};

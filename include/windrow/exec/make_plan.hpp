@@ -72,7 +72,7 @@ WINDROW_NOINLINE inline void lower_at_once(const PlanRequest& request, Plan& pla
 
 /// Whether `storage` ran out. `storage.needed()` is then the whole need if only the last tables
 /// did not fit, and otherwise a bound below it.
-bool lacks_room(const Status& status, const auto& storage) noexcept {
+inline bool lacks_room(const Status& status, const Storage& storage) noexcept {
   return status.ok() ? !storage.fits() : status.subject == Subject::Storage;
 }
 
