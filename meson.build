@@ -61,6 +61,10 @@ build_python = get_option('python') != ''
 
 if build_program or build_shared or build_python or get_option('benchmarks')
   add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
+  if cpp.get_id() == 'gcc'
+    # Or at -O0 it emits every operator for a StaticModel whose source is private to its file.
+    add_project_arguments('-ftoplevel-reorder', language: 'cpp')
+  endif
   host_dep = declare_dependency(dependencies: [windrow_dep, dependency('threads')])
   quick_to_compile = ['optimization=0']  # For code whose speed is of no interest.
 endif

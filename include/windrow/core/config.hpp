@@ -14,7 +14,14 @@
 static_assert(std::endian::native == std::endian::little,
               "windrow needs a little-endian target: it uses a model's weights in place");
 
+/// Without optimisation, forced inlining gains little, and takes a quarter of the compiler's time.
+#ifdef __OPTIMIZE__
 #define WINDROW_INLINE [[gnu::always_inline]] inline
+#define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define WINDROW_INLINE inline
+#define WINDROW_INLINE_LAMBDA
+#endif
 /// GCC specialises a function for its callers, and each object file then keeps a copy of its own.
 #if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
 #define WINDROW_ONE_COPY [[gnu::noclone]]
@@ -27,7 +34,6 @@ static_assert(std::endian::native == std::endian::little,
 #else
 #define WINDROW_FOR_SPEED
 #endif
-#define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
 /// Mostly on planning code, where it was measured to save firmware's flash or stack.
 #define WINDROW_NOINLINE [[gnu::noinline]] WINDROW_ONE_COPY
 /// On an operator's planning and on what fills its tables, which are compiled for size.

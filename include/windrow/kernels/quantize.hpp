@@ -33,11 +33,10 @@ struct Quantizer {
   static constexpr Index block = packed_parts<T> * lanes<float>;
 
   WINDROW_INLINE void run_block(const float* in, T* out) const noexcept {
-    store_packed(
-        out, [&](Index at) __attribute__((always_inline)) {
-          return lane_nearest(lane_divide(load_vector(in + at), splat(to.scale))) +
-                 splat(to.zero_point);
-        });
+    store_packed(out, [&](Index at) WINDROW_INLINE_LAMBDA {
+      return lane_nearest(lane_divide(load_vector(in + at), splat(to.scale))) +
+             splat(to.zero_point);
+    });
   }
 };
 

@@ -123,7 +123,7 @@ class MatrixVector {
     for (Index i = 0; i < sets * vectors; ++i)
       sums[i / vectors][i % vectors] =
           Steps::from_lanes(i < vectors ? ends.start(i) : splat<SumLane<T>>(0));
-    const auto add = [&](Index i, auto& own) __attribute__((always_inline)) {
+    const auto add = [&](Index i, auto& own) WINDROW_INLINE_LAMBDA {
       if (skips_zeros && input.is_far)
         prefetch_bytes<pitch * sizeof(T)>(weights, input.step(i + look_ahead) * pitch);
       const Index step = input.step(i);

@@ -27,7 +27,7 @@ WINDROW_INLINE Ints lane_nearest(Floats value) noexcept {
 template <typename T>
 requires(sizeof(T) < 4) WINDROW_INLINE void store_packed(T* to, const auto& part) noexcept {
   constexpr Index step = lanes<std::int32_t>;
-  const auto halves = [&](Index i) __attribute__((always_inline)) {
+  const auto halves = [&](Index i) WINDROW_INLINE_LAMBDA {
     return WINDROW_MM(packs_epi32)(part(i * step), part((i + 1) * step));
   };
   auto packed = halves(0);
