@@ -24,6 +24,12 @@ def every_operator(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return made
 
 
+def test_clang_is_silent_under_that_projects_warnings() -> None:
+    warnings = "-Wall -Wextra -Wdouble-promotion -Wshadow -Wvla -Werror".split()
+    source = HERE / "tflm/every_operator.cpp"
+    call("clang++-19", "-std=c++20", INCLUDE, *warnings, "-fsyntax-only", source)
+
+
 def runner(program: Path) -> Callable[[bytes], str]:
     return lambda request: subprocess.run(
         program, input=request, capture_output=True, check=True, timeout=120

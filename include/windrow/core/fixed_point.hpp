@@ -28,7 +28,7 @@ constexpr Multiplier split(double ratio) noexcept {
   return {static_cast<std::int32_t>(rounded >> carry), exponent};
 }
 
-/// `split(double{a} * b / c)` by integers, so that firmware links no software doubles. `c` is a
+/// `split(double(a) * b / c)` by integers, so that firmware links no software doubles. `c` is a
 /// usable scale, and the others are not negative. An infinite `a` gives an exponent past any limit.
 WINDROW_NOINLINE constexpr Multiplier split_quotient(float a, float b, float c) noexcept {
   std::int32_t exponent = 0;

@@ -11,7 +11,7 @@ namespace windrow::detail {
 
 /// `e^x`, with `x` held to [-80, 80]: a power of 2^(1/32), times a cubic in what is left.
 constexpr float single_exponential(float x) noexcept {
-  const double octaves = as_rounded(double{clamp(x, -80.0F, 80.0F)} / ln2);
+  const double octaves = as_rounded(double(clamp(x, -80.0F, 80.0F)) / ln2);
   const double coarse = nearest(static_cast<float>(32 * octaves)) / 32.0;
   const double rest = octaves - coarse;
   double cubic = 0x1.c6af84b912394p-5;
@@ -23,10 +23,10 @@ constexpr float single_exponential(float x) noexcept {
 /// `e^x - 1`, for `x` from -2 to 20.
 constexpr float exponential_less_one(float x) noexcept {
   const std::int32_t octaves = nearest(x * 1.44269504F);
-  const double wide_rest = double{x} - as_rounded(octaves * ln2);
+  const double wide_rest = double(x) - as_rounded(octaves * ln2);
   const auto rest = as_rounded(static_cast<float>(wide_rest));
-  const double half_square = as_rounded(double{rest} * double{rest} / 2);
-  const double tail = exponential_less_linear(wide_rest) + (wide_rest - double{rest}) - half_square;
+  const double half_square = as_rounded(double(rest) * double(rest) / 2);
+  const double tail = exponential_less_linear(wide_rest) + (wide_rest - double(rest)) - half_square;
   const float curved =
       as_rounded(static_cast<float>(half_square)) + as_rounded(static_cast<float>(tail));
   const float less_one = as_rounded(rest + as_rounded(curved));

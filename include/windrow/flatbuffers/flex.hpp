@@ -186,7 +186,7 @@ class Value {
     const std::uint64_t bits = reader_->bits_at(at_, width_);
     if (!reader_->require(width_ >= 4)) return 0;
     if (width_ == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-    constexpr double most = detail::highest<float>;
+    constexpr auto most = double(detail::highest<float>);
     return static_cast<float>(detail::clamp(std::bit_cast<double>(bits), -most, most));
   }
 

@@ -180,7 +180,7 @@ class MinMaxRecorder {
     if constexpr (std::is_same_v<T, Float16>)
       real = detail::widen(*first);
     else if constexpr (std::is_same_v<T, Complex64>)
-      real = std::hypot(double{first->real}, double{first->imag});
+      real = std::hypot(double(first->real), double(first->imag));
     else
       real = static_cast<double>(*first);
     if (const Quantization quantization = event.info.quantization; quantization.is_quantized())

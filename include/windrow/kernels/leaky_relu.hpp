@@ -16,7 +16,7 @@ struct LeakyRectifier {
   }
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
-    return x < 0 ? x * double{alpha} : x;
+    return x < 0 ? x * double(alpha) : x;
   }
 
   [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {

@@ -82,7 +82,7 @@ constexpr Result<MeanPlan> plan_mean(const Reduction& reduction, Quantization in
     WINDROW_TRY(check_quantization<T>(output, Subject::Output));
     if (count > max_int8_terms)
       return Status{Error::TooLarge, Subject::Size}.expecting(max_int8_terms, count);
-    Multiplier ratio = split(double{input.scale} / double{output.scale});
+    Multiplier ratio = split(double(input.scale) / double(output.scale));
     // Beyond this a sum would overflow. Of few values, every mean but 0 has saturated by then.
     if (ratio.exponent > 22 && count > 1 << 13) return Status{Error::BadScale, Subject::Output};
     ratio.exponent = min_of<std::int32_t>(ratio.exponent, 22);

@@ -71,7 +71,7 @@ struct WideRequantizer {
 
   static constexpr WideRequantizer make(Quantization input, Quantization output,
                                         std::int32_t headroom = 0) noexcept {
-    return {split(double{input.scale} / double{output.scale} / (std::int32_t{1} << headroom)),
+    return {split(double(input.scale) / double(output.scale) / (std::int32_t{1} << headroom)),
             input.zero_point, output.zero_point, headroom};
   }
 
@@ -94,7 +94,7 @@ constexpr auto make_requantizer(Quantization input, Quantization output) noexcep
   using Op = std::conditional_t<sizeof(From) == 1 && sizeof(To) == 1, Lookup<From, To>, Steps>;
   if (const Status status = check_quantizations<From, To>(input, output); !status)
     return Result<Op>{status};
-  const Steps steps{double_ratio(double{input.scale} / double{output.scale}), input.zero_point,
+  const Steps steps{double_ratio(double(input.scale) / double(output.scale)), input.zero_point,
                     output.zero_point};
   if constexpr (std::is_same_v<Op, Steps>)
     return Result<Op>{steps};

@@ -17,7 +17,7 @@ struct Rectifier {
   }
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
-    return clamp<double>(x, bounds.low, bounds.high);
+    return clamp(x, double(bounds.low), double(bounds.high));
   }
 
   [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {

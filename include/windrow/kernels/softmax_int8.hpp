@@ -28,7 +28,7 @@ struct QuantizedSoftmax {
 
   /// For a usable scale, and a finite `beta >= 0`.
   static constexpr QuantizedSoftmax make(float scale, float beta) noexcept {
-    const Multiplier step = split(min_of(double{beta} * double{scale} * 0x1p26, 0x1p31 - 1));
+    const Multiplier step = split(min_of(double(beta) * double(scale) * 0x1p26, 0x1p31 - 1));
     return {step, (31 << 26) >> max_of<std::int32_t>(step.exponent, 0)};
   }
 

@@ -22,8 +22,8 @@ struct TanhCurve {
   // Near 0 the exponential form cancels to nothing, so `real` switches to the series.
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
-    x *= double{inner};
-    return double{outer} * (magnitude(x) < 0x1p-13 ? x : 1 - 2 / (exponential(2 * x) + 1));
+    x *= double(inner);
+    return double(outer) * (magnitude(x) < 0x1p-13 ? x : 1 - 2 / (exponential(2 * x) + 1));
   }
 
   [[nodiscard]] constexpr auto in_steps(float input_scale, float output_scale) const noexcept {

@@ -24,9 +24,9 @@ struct FilterScales {
     if (!is_roomy && !__builtin_is_constant_evaluated())
       return float_product ? split_quotient(as_written(input * weight_scale), 1, output)
                            : split_quotient(input, weight_scale, output);
-    const double product = double{input} * double{weight_scale};
-    return split(quotient(float_product ? double{as_written(static_cast<float>(product))} : product,
-                          double{output}));
+    const double product = double(input) * double(weight_scale);
+    return split(quotient(float_product ? double(as_written(static_cast<float>(product))) : product,
+                          double(output)));
   }
 
   /// Checks the weights' scales, given usable `input` and `output`. One channel's scale may be 0,

@@ -44,9 +44,9 @@ struct MinimalFilter<4> {
   static constexpr float b = 1.5F;
   static constexpr double taps[6][3]{{1, 0, 0}, {64, 40, 25}, {64, -40, 25},
                                      {4, 6, 9}, {4, -6, 9},   {0, 0, 1}};
-  static constexpr double at_a = 64 * 2 * a * a * (a * a - b * b);
-  static constexpr double at_b = 4 * 2 * b * b * (b * b - a * a);
-  static constexpr double divisors[6]{a * a * b * b, at_a, at_a, at_b, at_b, 1};
+  static constexpr auto at_a = double(64 * 2 * a * a * (a * a - b * b));
+  static constexpr auto at_b = double(4 * 2 * b * b * (b * b - a * a));
+  static constexpr double divisors[6]{double(a * a * b * b), at_a, at_a, at_b, at_b, 1};
 
   WINDROW_INLINE static void spread(Floats (&d)[6]) noexcept {
     const Floats even_a = plus(d[4], -b * b, d[2]);

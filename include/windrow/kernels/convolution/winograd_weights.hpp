@@ -32,7 +32,7 @@ struct WinogradWeights {
       const Byte* const from = sources.weights + 4 * (filter * 9 * channels + step % channels);
       write(step / channels, out, [&](Index tap, double factor, double* sums) {
         for (Index lane = 0; lane < present; ++lane)
-          sums[lane] += factor * double{load<float>(from + 4 * (lane * 9 + tap) * channels)};
+          sums[lane] += factor * double(load<float>(from + 4 * (lane * 9 + tap) * channels));
       });
     }
   }
@@ -67,7 +67,7 @@ struct WinogradWeights {
         double taps[9][width]{};
         for (Index lane = 0; lane < min_of(panels.filters - filter, width); ++lane)
           for (Index tap = 0; tap < 9; ++tap)
-            taps[tap][lane] = load<float>(from + 4 * (lane * 9 + tap) * channels);
+            taps[tap][lane] = double(load<float>(from + 4 * (lane * 9 + tap) * channels));
         for (Index point = 0; point < points; ++point)
           write(point, out + (operand + point * channels * panel.vectors + step) * register_bytes,
                 [&](Index tap, double factor, double* sums) {

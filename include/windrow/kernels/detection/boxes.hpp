@@ -73,10 +73,12 @@ inline Edges decode_box(const RealMatrix& offsets, const RealMatrix& anchors, In
                         const float (&scales)[4]) noexcept {
   Edges box{};
   for (const Index axis : {0, 1}) {
-    const auto offset = [&](Index i) { return quotient<double>(offsets.at(row, i), scales[i]); };
-    const double size = anchors.at(row, axis + 2);
+    const auto offset = [&](Index i) {
+      return quotient(double(offsets.at(row, i)), double(scales[i]));
+    };
+    const auto size = double(anchors.at(row, axis + 2));
     const auto centre =
-        static_cast<float>(as_rounded(offset(axis) * size) + double{anchors.at(row, axis)});
+        static_cast<float>(as_rounded(offset(axis) * size) + double(anchors.at(row, axis)));
     const double power = offset(axis + 2);
     const auto half = static_cast<float>((power == power ? exponential(power) : power) * size / 2);
     box.low[axis] = centre - half;

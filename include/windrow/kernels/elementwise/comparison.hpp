@@ -66,8 +66,8 @@ struct StepComparison {
                                        Relation relation) noexcept {
     const auto& [a, b, out] = quantization;
     // Scales at which a value would overflow shrink together.
-    const double unit = max_of(1.0, double{max_of(a.scale, b.scale)} / 4096);
-    return {relation, split(double{a.scale} / unit), split(double{b.scale} / unit)};
+    const double unit = max_of(1.0, double(max_of(a.scale, b.scale)) / 4096);
+    return {relation, split(double(a.scale) / unit), split(double(b.scale) / unit)};
   }
 
   constexpr std::int32_t operator()(std::int32_t a, std::int32_t b) const noexcept {

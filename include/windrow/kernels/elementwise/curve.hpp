@@ -25,7 +25,7 @@ constexpr Status check_factor(float factor, Subject subject) noexcept {
 /// The curve's real value at `steps` of the input, in whole steps of the output.
 constexpr std::int32_t rounded_steps(const auto& curve, std::int32_t steps, float input_scale,
                                      float output_scale) noexcept {
-  const double exact = curve.real(steps * double{input_scale}) / double{output_scale};
+  const double exact = curve.real(steps * double(input_scale)) / double(output_scale);
   return nearest(static_cast<float>(clamp(exact, -largest_ratio, largest_ratio)));
 }
 
@@ -46,7 +46,7 @@ struct FloatCurve : Curve {
 
   constexpr float operator()(float x) const noexcept {
     if constexpr (requires { &Curve::real; })
-      if (std::is_constant_evaluated()) return static_cast<float>(Curve::real(double{x}));
+      if (std::is_constant_evaluated()) return static_cast<float>(Curve::real(double(x)));
     // By the vector form, so that a result never depends on where in a row it falls.
     float all[lanes<float>];
     store_vector(all, Curve::lanewise(splat(x)));
@@ -65,8 +65,8 @@ constexpr auto in_steps(const Curve& curve, float input_scale, float output_scal
   if constexpr (requires { &Curve::in_steps; }) {
     return curve.in_steps(input_scale, output_scale);
   } else {
-    const auto single = [curve, reach = largest_ratio * double{output_scale}](float x) {
-      return as_rounded(static_cast<float>(clamp(curve.real(double{x}), -reach, reach)));
+    const auto single = [curve, reach = largest_ratio * double(output_scale)](float x) {
+      return as_rounded(static_cast<float>(clamp(curve.real(double(x)), -reach, reach)));
     };
     return in_float_steps(single, input_scale, output_scale);
   }

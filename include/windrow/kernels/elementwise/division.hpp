@@ -69,7 +69,7 @@ struct FloorQuotient {
       return Divided<T>::floored(a, b).whole;
     } else {
       // In double, since a float quotient may round up to a whole number.
-      const double exact = quotient(double{a}, double{b});
+      const double exact = quotient(double(a), double(b));
       if (!(magnitude(exact) < 0x1p52) || exact == 0) return static_cast<T>(exact);
       const auto whole = static_cast<std::int64_t>(exact);
       return static_cast<T>(whole - (static_cast<double>(whole) > exact ? 1 : 0));

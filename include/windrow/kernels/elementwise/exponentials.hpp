@@ -32,7 +32,7 @@ struct EluCurve {
   }
 
   [[nodiscard]] constexpr double real(double x) const noexcept {
-    return x < 0 ? double{alpha} * (exponential(x) - 1) : x;
+    return x < 0 ? double(alpha) * (exponential(x) - 1) : x;
   }
 
   [[nodiscard]] WINDROW_INLINE Floats lanewise(Floats x) const noexcept {

@@ -58,7 +58,7 @@ struct Int16Sigmoid {
   /// `exponent` is that of the scale, if it counts as a power of two.
   static constexpr Int16Sigmoid make(bool is_tanh, float scale, std::int32_t exponent) noexcept {
     if (exponent == -12 || (is_tanh && exponent == -11)) return {is_tanh, 3 << (exponent + 12), 0};
-    double ratio = double{scale} * 12288;
+    double ratio = double(scale) * 12288;
     std::int32_t shift = 0;
     for (; ratio <= 16383.5 && shift < 31; ++shift) ratio *= 2;
     return {is_tanh, static_cast<std::int32_t>(min_of(ratio, 0x1p30)), shift};

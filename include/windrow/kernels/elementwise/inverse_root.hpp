@@ -20,8 +20,8 @@ struct InverseRootCurve {
   }
 
   static constexpr auto in_steps(float input_scale, float output_scale) noexcept {
-    const auto root = as_rounded(static_cast<float>(RootCurve::real(double{input_scale})));
-    const Multiplier unit = split(1 / double{max_of(as_rounded(root * output_scale), 0x1p-126F)});
+    const auto root = as_rounded(static_cast<float>(RootCurve::real(double(input_scale))));
+    const Multiplier unit = split(1 / double(max_of(as_rounded(root * output_scale), 0x1p-126F)));
     return [unit](std::int32_t x) -> std::int32_t {
       if (x <= 0) return highest<std::int16_t>;
       const auto [mantissa, exponent] = fixed_inverse_root(x);

@@ -19,20 +19,20 @@ constexpr T whole_power(T base, std::uint32_t exponent) noexcept {
 
 /// As `pow`. It works in double, so that a result that a float can hold is exact.
 inline float real_power(float base, float exponent) noexcept {
-  const double size = magnitude(base);
+  const auto size = double(magnitude(base));
   const bool is_huge = !(magnitude(exponent) < 0x1p24F);  // All such are even.
   const std::int32_t whole = is_huge ? 0 : static_cast<std::int32_t>(exponent);
   const bool is_whole = is_huge || static_cast<float>(whole) == exponent;
   if (is_whole && !is_huge) {
-    const double power = whole_power<double>(base, static_cast<std::uint32_t>(magnitude(whole)));
+    const double power = whole_power(double(base), static_cast<std::uint32_t>(magnitude(whole)));
     return static_cast<float>(whole < 0 ? 1 / power : power);
   }
   if (base == 1) return 1;
   if (base != base || exponent != exponent) return base + exponent;
-  if (size == 0 || size > double{highest<float>})
+  if (size == 0 || size > double(highest<float>))
     return (size == 0) == (exponent > 0) ? 0 : unbounded<float>;
   if (base < 0 && !is_whole) return std::numeric_limits<float>::quiet_NaN();
-  return size == 1 ? 1 : static_cast<float>(exponential(double{exponent} * logarithm(size)));
+  return size == 1 ? 1 : static_cast<float>(exponential(double(exponent) * logarithm(size)));
 }
 
 /// An integer power wraps, and one with a negative exponent goes towards zero.

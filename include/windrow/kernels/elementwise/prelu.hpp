@@ -25,9 +25,9 @@ struct WideLeak {
   Slopes slopes;
 
   static constexpr WideLeak make(const BinaryQuantization& quantization) noexcept {
-    const double x = quantization.a.scale;
-    const double out = quantization.out.scale;
-    return {{double_ratio(x / out), double_ratio(x * double{quantization.b.scale} / out)}};
+    const auto x = double(quantization.a.scale);
+    const auto out = double(quantization.out.scale);
+    return {{double_ratio(x / out), double_ratio(x * double(quantization.b.scale) / out)}};
   }
 
   template <typename Steps>

@@ -11,9 +11,9 @@ inline constexpr double largest_ratio = 0x1p17;
 
 /// The ratio as float division gives it, which is how TensorFlow Lite takes most of them.
 constexpr Multiplier float_ratio(float numerator, float denominator) noexcept {
-  const double ratio = quotient(double{magnitude(as_written(numerator))}, double{denominator});
+  const double ratio = quotient(double(magnitude(as_written(numerator))), double(denominator));
   const Multiplier size =
-      split(double{as_written(static_cast<float>(min_of(ratio, largest_ratio)))});
+      split(double(as_written(static_cast<float>(min_of(ratio, largest_ratio)))));
   return {numerator < 0 ? -size.mantissa : size.mantissa, size.exponent};
 }
 

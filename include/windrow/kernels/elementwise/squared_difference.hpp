@@ -24,9 +24,9 @@ struct StepSquaredGap {
 
   static constexpr StepSquaredGap make(const BinaryQuantization& quantization) noexcept {
     const auto& [a, b, out] = quantization;
-    const double shared = 2 * double{max_of(a.scale, b.scale)};
-    return {split(double{a.scale} / shared), split(double{b.scale} / shared),
-            double_ratio(shared * shared / (double{out.scale} * (1 << 2 * headroom)))};
+    const double shared = 2 * double(max_of(a.scale, b.scale));
+    return {split(double(a.scale) / shared), split(double(b.scale) / shared),
+            double_ratio(shared * shared / (double(out.scale) * (1 << 2 * headroom)))};
   }
 
   constexpr std::int32_t operator()(std::int32_t a, std::int32_t b) const noexcept {

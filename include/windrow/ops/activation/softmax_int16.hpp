@@ -49,7 +49,7 @@ WINDROW_RARE constexpr Status plan_softmax_to_int16(Planner& planner,
   const Value reciprocals =
       derive_interpolation<Int16Softmax::reciprocal>(planner, Int16Softmax::reciprocals);
   planner.add_step(int16_softmax_step,
-                   Int16Softmax{*plan, double_ratio(double{step} / (10.0 / 65535))},
+                   Int16Softmax{*plan, double_ratio(double(step) / (10.0 / 65535))},
                    {&input, &powers, &reciprocals}, output, work);
   return planner.set_output(output);
 }

@@ -53,10 +53,10 @@ WINDROW_COLD constexpr Status expect_symmetric(const Planner& planner, Index slo
 /// `a * b / c` in float arithmetic, for scales. It must be below 2^14.
 WINDROW_COLD constexpr Status find_multiplier(float a, float b, float c,
                                               Multiplier& multiplier) noexcept {
-  const double product = max_of(double{a} * double{b}, 0x1p-126);
-  const double ratio = quotient(double{as_rounded(static_cast<float>(product))}, double{c});
+  const double product = max_of(double(a) * double(b), 0x1p-126);
+  const double ratio = quotient(double(as_rounded(static_cast<float>(product))), double(c));
   if (ratio >= 0x1.FFp13) return Status{Error::OutOfRange, Subject::Scale};
-  multiplier = split(double{as_rounded(static_cast<float>(max_of(ratio, 0x1p-126)))});
+  multiplier = split(double(as_rounded(static_cast<float>(max_of(ratio, 0x1p-126)))));
   return {};
 }
 

@@ -66,7 +66,7 @@ constexpr Status plan_rescaling(StoredReduction& how, const Value& input,
   const Index count = how.plan.terms.size;
   if (!holds<std::int32_t>(count))
     return Status{Error::TooLarge, Subject::Size}.expecting(highest<std::int32_t>, count);
-  how.multiplier = split(double{from.scale} / double{output.scale});
+  how.multiplier = split(double(from.scale) / double(output.scale));
   if (how.what == Reduced::Mean) how.multiplier = over_count(how.multiplier, count);
   how.input_zero = from.zero_point - how.mirror;
   how.output_zero = output.zero_point - how.mirror;

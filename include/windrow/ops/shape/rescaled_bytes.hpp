@@ -24,7 +24,7 @@ struct ByteRescaling {
     Byte table[256];
     for (int x = 0; x < 256; ++x) {
       // The product is exact in double, so this is the reference's fused sum on every target.
-      const std::int32_t steps = nearest(static_cast<float>(x * double{ratio} + double{offset}));
+      const std::int32_t steps = nearest(static_cast<float>(x * double(ratio) + double(offset)));
       table[x] = static_cast<Byte>(clamp<std::int32_t>(steps + output.zero_point, 0, 255));
     }
     const Byte* const bytes = call.inputs[0];

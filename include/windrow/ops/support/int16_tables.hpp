@@ -71,8 +71,8 @@ struct SigmoidLookup {
 template <double (*f)(double)>
 constexpr Status plan_interpolation(Planner& planner) noexcept {
   WINDROW_TRY(check_int16_node(planner));
-  const double step = planner.input(0).quantization.scale;
-  const double gain = 65536 / (65535 * double{planner.declared_output().quantization.scale});
+  const auto step = double(planner.input(0).quantization.scale);
+  const double gain = 65536 / (65535 * double(planner.declared_output().quantization.scale));
   const Value table = derive_interpolation<f>(planner, {-32768 * step, 32767 * step, gain});
   return planner.map_node(Mapping<NoDescriptor>{
       kernel_of<InterpolatedLookup, Engine::Lean, NoDescriptor>(), {}, table});

@@ -58,8 +58,8 @@ struct DynamicQuantizer {
     const float reach = max_of(-range.low, range.high);
     if (reach == 0) return {{1, 0}, 1};
     if (is_asymmetric == 0) return {{quotient(reach, 127.0F), 0}, quotient(127.0F, reach)};
-    const double step = quotient(double{range.high} - double{range.low}, 255.0);
-    const double zero = as_written(-128 - quotient(double{range.low}, step));
+    const double step = quotient(double(range.high) - double(range.low), 255.0);
+    const double zero = as_written(-128 - quotient(double(range.low), step));
     // An infinite input makes that NaN.
     const double size = zero > -128 ? min_of(magnitude(zero), 128.0) : 128;
     const auto whole = (static_cast<std::int32_t>(2 * size) + 1) / 2;
