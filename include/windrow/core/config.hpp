@@ -15,7 +15,9 @@ static_assert(std::endian::native == std::endian::little,
               "windrow needs a little-endian target: it uses a model's weights in place");
 
 /// Without optimisation, forced inlining gains little, and takes a quarter of the compiler's time.
-#ifdef __OPTIMIZE__
+/// It stays on 32-bit targets, where a short vector may not survive a call: Clang 19 garbles one in
+/// WebAssembly.
+#if defined(__OPTIMIZE__) || __SIZEOF_POINTER__ < 8
 #define WINDROW_INLINE [[gnu::always_inline]] inline
 #define WINDROW_INLINE_LAMBDA __attribute__((always_inline))
 #else
