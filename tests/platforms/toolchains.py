@@ -45,7 +45,8 @@ TOOLCHAINS = {
     "wasm": Toolchain(
         "wasm",
         "clang++-19 --target=wasm32-wasi -msimd128 -fno-exceptions",
-        f"node --no-warnings {HERE}/wasi.mjs",
+        # Node 20's fast calls into WASI can start a collection, and then it crashes as it exits.
+        f"node --no-warnings --no-turbo-fast-api-calls {HERE}/wasi.mjs",
         link="-Wl,-z,stack-size=8388608,--stack-first",
         for_doctest=f"-include {HERE}/wasi_streams.hpp -D_WASI_EMULATED_SIGNAL"
         " -DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS"
