@@ -25,7 +25,7 @@ def every_operator(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def test_clang_is_silent_under_that_projects_warnings() -> None:
-    warnings = "-Wall -Wextra -Wdouble-promotion -Wshadow -Wvla -Werror".split()
+    warnings = ["-Wall", "-Wextra", "-Wdouble-promotion", "-Wshadow", "-Wvla", "-Werror"]
     source = HERE / "tflm/every_operator.cpp"
     call("clang++-19", "-std=c++20", INCLUDE, *warnings, "-fsyntax-only", source)
 
