@@ -3,6 +3,7 @@
 #pragma once
 
 #include <windrow/ops/definition.hpp>
+#include <windrow/ops/support/known.hpp>
 
 namespace windrow::detail::recurrent {
 
@@ -21,8 +22,7 @@ WINDROW_COLD constexpr Status expect_axes(const Planner& planner, Index slot, In
                                           Index first_filled) noexcept {
   const Value& value = planner.input(slot);
   if (!value.present()) return Status{Error::Missing}.about(Subject::Input, slot);
-  if (value.rank() != rank)
-    return Status{Error::RankMismatch}.about(Subject::Input, slot).expecting(rank, value.rank());
+  WINDROW_TRY(expect_rank(planner, slot, rank));
   for (Index axis = first_filled; axis < rank; ++axis)
     if (const Index extent = value.extent(axis); extent == 0 || extent > max_bytes / 1024)
       return Status{extent == 0 ? Error::NotPositive : Error::TooLarge}

@@ -78,7 +78,7 @@ struct BroadcastArgs {
     const DataType type = inputs[0].type;
     WINDROW_TRY(expect_indices(planner, 0));
     WINDROW_TRY(Status{expect_type(Subject::Input, inputs[1].type, type).in_slot(1)});
-    for (const Index slot : {0, 1}) WINDROW_TRY(expect_vector(planner, slot));
+    for (const Index slot : {0, 1}) WINDROW_TRY(expect_rank(planner, slot, 1));
     const Ranks ranks{{inputs[0].size(), inputs[1].size()}};
     const Value output = planner.allocate({type, {max_of(ranks.of[0], ranks.of[1])}});
     planner.add_step(type == DataType::Int32 ? run<std::int32_t> : run<std::int64_t>, ranks, inputs,

@@ -13,10 +13,10 @@ constexpr Status expect_indices(const Planner& planner, Index slot) noexcept {
   return expect_type(Subject::Input, type, DataType::Int32).in_slot(slot);
 }
 
-constexpr Status expect_vector(const Planner& planner, Index slot) noexcept {
-  const Index rank = planner.input(slot).rank();
-  if (rank == 1) return {};
-  return Status{Error::RankMismatch}.about(Subject::Input, slot).expecting(1, rank);
+constexpr Status expect_rank(const Planner& planner, Index slot, Index rank) noexcept {
+  const Index got = planner.input(slot).rank();
+  if (got == rank) return {};
+  return Status{Error::RankMismatch}.about(Subject::Input, slot).expecting(rank, got);
 }
 
 constexpr Status expect_known(const Planner& planner, Index slot) noexcept {
@@ -56,7 +56,7 @@ WINDROW_COLD constexpr Result<Index> lone_integer(const Planner& planner, Index 
 WINDROW_COLD constexpr Result<Shape> shape_input(const Planner& planner, Index slot) noexcept {
   const Result<IndexList> list = planner.integers(slot);
   WINDROW_TRY(list);
-  WINDROW_TRY(expect_vector(planner, slot));
+  WINDROW_TRY(expect_rank(planner, slot, 1));
   const Value& extents = planner.input(slot);
   Shape shape;
   for (Index axis = 0; axis < list->size(); ++axis)
